@@ -7,12 +7,12 @@ from attrib.errors import InputError
 from attrib.version import __version__
 
 if TYPE_CHECKING:
-    from attrib.api import score
-    from attrib.benchmark import run
-    from attrib.formats.checking import check
-    from attrib.formats.converting import convert
+    from attrib.api.check import check
+    from attrib.api.name_speakers import name_speakers
+    from attrib.api.run import run
+    from attrib.api.score import score
     from attrib.formats.loading import load, load_uem
-    from attrib.naming import name_speakers
+    from attrib.formats.saving import convert
     from attrib.result import Result, load_result
 
 __all__ = [
@@ -23,14 +23,14 @@ __all__ = [
 # Imported on first use, so that `attrib --help` needs no numpy.
 _HOMES = {
     "Result": "result",
-    "check": "formats.checking",
-    "convert": "formats.converting",
+    "check": "api.check",
+    "convert": "formats.saving",
     "load": "formats.loading",
     "load_result": "result",
     "load_uem": "formats.loading",
-    "name_speakers": "naming",
-    "run": "benchmark",
-    "score": "api",
+    "name_speakers": "api.name_speakers",
+    "run": "api.run",
+    "score": "api.score",
 }
 
 

@@ -1,4 +1,4 @@
-from attrib.cli import main
+from attrib.cli.main import main
 
 if __name__ == "__main__":
     main()

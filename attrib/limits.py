@@ -1,7 +1,7 @@
 """Sizes past which input is refused. All are far above real use; docs/formats.md lists them."""
 
 FILE_BYTES = 512 * 2**20
-# Hours and words also keep `intervals.STRIDE` keys inside 64 bits.
+# Hours and words also keep `spans.STRIDE` keys inside 64 bits.
 HOURS = 2_000
 WORDS = 500_000
 SPEAKERS = 10_000

@@ -7,14 +7,15 @@ import numpy as np
 from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics import diarization
 
+from attrib.arrays import Ints
 from attrib.formats.loading import load, load_uem
-from attrib.intervals import SECOND, Ints, difference
 from attrib.matching.joins import Joins, Recording
 from attrib.metrics.counts import pool
 from attrib.metrics.der import Der, der, slice_errors
 from attrib.metrics.findings import error_spans
 from attrib.result import Verification
 from attrib.settings import Settings
+from attrib.spans import SECOND, difference
 
 _COMPONENTS = ("total", "missed detection", "false alarm", "confusion")
 # Seconds per hour scored; times are rounded to microseconds on the way in.

@@ -7,13 +7,13 @@ import msgspec
 
 from attrib.decisions.comparison import Comparison, Interval, SpeakerSpread
 from attrib.errors import InputError, quote, some
-from attrib.formats.source import read_text
+from attrib.formats.parsing.source import read_text
 from attrib.matching.joins import Joins, Recording
 from attrib.metrics.counts import Record
 from attrib.metrics.der import Der
 from attrib.metrics.findings import Finding
+from attrib.metrics.scores import Scores
 from attrib.metrics.word_errors import WordErrors
-from attrib.scores import Scores
 from attrib.settings import Settings
 
 if TYPE_CHECKING:

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from attrib.intervals import NO_INTS, NO_SPANS, STRIDE, Floats, Ints, Mask, running_total, union_by
+from attrib.arrays import NO_INTS, Floats, Ints, Mask, running_total
+from attrib.spans import NO_SPANS, STRIDE, union_by
 
 NO_SPEAKER = "(no speaker)"
 

@@ -4,8 +4,8 @@ import json
 
 import msgspec
 
-from attrib.benchmark import Benchmark
-from attrib.naming import Names
+from attrib.api.name_speakers import Names
+from attrib.api.run import Benchmark
 from attrib.result import Result
 from tests.support import ROOT
 

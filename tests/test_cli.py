@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import attrib
-from attrib.cli import commands
-from attrib.report.text import width
+from attrib.cli.commands import commands
+from attrib.report.layout import width
 from tests.formats.samples import FILES
 from tests.support import DEMO, command, records, rttm
 

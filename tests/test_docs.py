@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from attrib import limits
-from attrib.cli import commands
+from attrib.cli.commands import commands
 from attrib.settings import MEASURES
 from tests.support import DEMO, ROOT, command, optional, require
 

@@ -9,8 +9,8 @@ import msgspec
 
 from attrib.errors import InputError, quote
 from attrib.formats.loading import Uem
-from attrib.intervals import union
 from attrib.result import Input, Result, System, load_result
+from attrib.spans import union
 from attrib.transcript import Corpus
 
 

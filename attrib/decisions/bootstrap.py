@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from attrib.intervals import Floats
+from attrib.arrays import Floats
 
 SEED = 0
 RESAMPLES = 2000

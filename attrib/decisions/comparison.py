@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
+from attrib.arrays import Floats
 from attrib.decisions.bootstrap import half_width
 from attrib.decisions.figures import HEADLINES, find, fraction
-from attrib.intervals import Floats
 from attrib.metrics.counts import Record
-from attrib.scores import Scores
+from attrib.metrics.scores import Scores
 
 Verdict = Literal["clear", "too close to call", "too few recordings"]
 # Less speech than this makes a speaker's rate mostly noise.

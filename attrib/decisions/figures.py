@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from attrib.metrics.der import Der
 from attrib.metrics.jer import Jer
+from attrib.metrics.scores import Scores
 from attrib.metrics.timing import Clicks
-from attrib.scores import Scores
 
 
 class Figure(NamedTuple):

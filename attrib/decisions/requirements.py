@@ -8,10 +8,10 @@ from msgspec import inspect
 
 from attrib.decisions.figures import HEADLINES, find, full_path
 from attrib.errors import InputError, quote
-from attrib.matching.scope import REGIONS
+from attrib.matching.time.scope import REGIONS
+from attrib.metrics.scores import Scores
 from attrib.metrics.terms import KINDS
 from attrib.result import Check, System
-from attrib.scores import Scores
 
 _TESTS = {
     "<=": operator.le,

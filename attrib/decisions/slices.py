@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from attrib.engine.pairing import match_ids
 from attrib.errors import InputError, some
 from attrib.formats.lists import SliceTable
 from attrib.metrics.counts import pool
-from attrib.pairing import match_ids
+from attrib.metrics.scores import Scores
 from attrib.result import Slice
-from attrib.scores import Scores
 
 UNLISTED = "(not listed)"
 

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from attrib.arrays import Array, Ints, expand
 from attrib.errors import InputError, plural, quote, some
-from attrib.formats import uem
-from attrib.formats.assemble import Part, assemble, to_ticks
-from attrib.formats.detect import SUFFIXES, read_document
+from attrib.formats.assembly.join_files import Part, assemble, to_ticks
+from attrib.formats.assembly.validate import check_times, validate
 from attrib.formats.files import File, compile_pattern, list_files, match_pattern, without_audio_suffix
-from attrib.formats.rows import Document, Rows
-from attrib.formats.source import Source, read_text
-from attrib.formats.validate import check_times, validate
-from attrib.intervals import Array, Ints, expand
+from attrib.formats.parsing.rows import Document, Rows
+from attrib.formats.parsing.source import Source, read_text
+from attrib.formats.readers import uem
+from attrib.formats.readers.detect import SUFFIXES, read_document
 from attrib.transcript import Corpus
 
 UNNAMED = "recording"
@@ -120,7 +120,7 @@ def _name_speaker(document: Document, speaker: str) -> bool:
 
 
 def _read_objects(side: Any, tiers: Sequence[str]) -> Iterator[Reading]:
-    from attrib.formats.objects import by_recording, read_object
+    from attrib.formats.readers.objects import by_recording, read_object
 
     for recording, value in by_recording(side):
         source = Source(recording or type(value).__name__, tiers=tiers)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from attrib.intervals import SECOND, Ints, Mask, expand
+from attrib.arrays import Ints, Mask, expand
 from attrib.matching.assignment import inverse
 from attrib.matching.joins import Joins
-from attrib.matching.word_join import equal_to_partner
+from attrib.matching.words.join import equal_to_partner
+from attrib.spans import SECOND
 from attrib.text.words import Words
 
 _SHORTEST_RUN = 3

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import lap
 import numpy as np
 
-from attrib.intervals import Array, Ints
+from attrib.arrays import Array, Ints
 
 
 def best_mapping(gain: Array) -> Ints:

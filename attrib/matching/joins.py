@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attrib.intervals import Ints, crossings, ticks
-from attrib.matching.alignment import Alignment, align_in_order, align_streams
+from attrib.arrays import Ints
 from attrib.matching.assignment import best_mapping
-from attrib.matching.scope import SILENCE, make_scope
-from attrib.matching.time_join import TimeJoin, join_times
-from attrib.matching.timed_alignment import align_timed
-from attrib.matching.word_join import WordJoin, join_timed, join_untimed, with_best_mapping
+from attrib.matching.time.join import TimeJoin, join_times
+from attrib.matching.time.scope import SILENCE, make_scope
+from attrib.matching.words.alignment import Alignment, align_in_order, align_streams
+from attrib.matching.words.join import WordJoin, join_timed, join_untimed, with_best_mapping
+from attrib.matching.words.timed_alignment import align_timed
 from attrib.settings import Settings
+from attrib.spans import crossings, ticks
 from attrib.text.labels import is_name, name_key
 from attrib.text.words import Lexicon, Words, make_words
 from attrib.transcript import NO_TEXT, Transcript

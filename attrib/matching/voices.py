@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attrib.intervals import SECOND, Floats, Ints, expand, lengths, running_total, table
+from attrib.arrays import Floats, Ints, expand, running_total, table
 from attrib.matching.anchors import excerpt_partners
 from attrib.matching.joins import Joins
-from attrib.matching.time_join import weigh
+from attrib.matching.time.join import weigh
+from attrib.spans import SECOND, lengths
 
 # Speech within one block is not independent evidence.
 BLOCK = 10 * SECOND

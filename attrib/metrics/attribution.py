@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from attrib.intervals import Array, Ints, table
-from attrib.matching.word_join import CLASSES, DUPLICATED, WordJoin
+from attrib.arrays import Array, Ints, table
+from attrib.matching.words.join import CLASSES, DUPLICATED, WordJoin
 from attrib.metrics.counts import Counts
 
 Matrix = dict[str, dict[str, float]]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from attrib.intervals import SECOND
 from attrib.matching.joins import Joins
 from attrib.metrics.counts import Counts
+from attrib.spans import SECOND
 from attrib.text.basic import opens_unintelligible
 
 

@@ -6,10 +6,11 @@ max(H - R, 0) to false alarm and min(R, H) - K to confusion, each times its leng
 
 import numpy as np
 
-from attrib.intervals import SECOND, Array, Ints
+from attrib.arrays import Array, Ints
 from attrib.matching.assignment import inverse
-from attrib.matching.time_join import TimeJoin, weigh
+from attrib.matching.time.join import TimeJoin, weigh
 from attrib.metrics.counts import Counts, derive, ratio
+from attrib.spans import SECOND
 
 PARTS = ("total", "missed", "false_alarm", "confusion")
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from attrib.intervals import SECOND, Ints, Mask, lengths, union, union_by
+from attrib.arrays import Ints, Mask
 from attrib.matching.joins import Joins
-from attrib.matching.scope import OVERLAP
+from attrib.matching.time.scope import OVERLAP
 from attrib.metrics.counts import Record
 from attrib.metrics.der import PARTS
+from attrib.spans import SECOND, lengths, union, union_by
 from attrib.text.words import Words
 
 # Severity is in words; this converts findings that are measured in time.

@@ -12,8 +12,8 @@ from typing import Literal
 
 import numpy as np
 
+from attrib.arrays import Floats, Ints, runs, table
 from attrib.errors import some, timestamp
-from attrib.intervals import Floats, Ints, runs, table
 from attrib.matching.joins import Joins
 from attrib.matching.voices import SECONDS_PER_WORD, Voices
 from attrib.metrics.counts import Counts, Record, derive, ratio

@@ -2,23 +2,14 @@
 
 import numpy as np
 
-from attrib.intervals import (
-    SECOND,
-    STRIDE,
-    Ints,
-    covered,
-    lengths,
-    running_total,
-    starting_inside,
-    table,
-    union,
-)
+from attrib.arrays import Ints, running_total, table
 from attrib.matching.joins import Joins
-from attrib.matching.scope import OVERLAP, REGIONS
+from attrib.matching.time.scope import OVERLAP, REGIONS
 from attrib.metrics.attribution import Attribution, attribution_by
 from attrib.metrics.counts import Counts, Share, derive, ratio
 from attrib.metrics.der import Der, der
 from attrib.metrics.word_errors import WordErrors, word_errors_by
+from attrib.spans import SECOND, STRIDE, covered, lengths, starting_inside, union
 
 TURN_LENGTHS = ("under 0.5 s", "0.5 to 1 s", "1 to 2 s", "2 to 5 s", "5 s or more")
 _TURN_BOUNDS = np.array([SECOND // 2, SECOND, 2 * SECOND, 5 * SECOND])

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from attrib.arrays import Ints, Mask, running_total, runs
 from attrib.errors import plural
-from attrib.intervals import SECOND, Ints, Mask, running_total, runs
 from attrib.matching.joins import Joins
-from attrib.matching.scope import SILENCE
-from attrib.matching.word_join import ADDED, MISRECOGNIZED, MISSED, WRONG_SPEAKER
+from attrib.matching.time.scope import SILENCE
+from attrib.matching.words.join import ADDED, MISRECOGNIZED, MISSED, WRONG_SPEAKER
 from attrib.metrics.counts import Counts
 from attrib.metrics.findings import Finding, Quoter
+from attrib.spans import SECOND
 from attrib.text.words import Words
 
 _FEWEST = {"added": 3, "missing": 5, "wrong_speaker": 5}

@@ -1,6 +1,6 @@
 """The headline counts, person by person."""
 
-from attrib.intervals import Ints
+from attrib.arrays import Ints
 from attrib.matching.assignment import inverse
 from attrib.matching.joins import Joins
 from attrib.metrics.attribution import Attribution, attribution_by

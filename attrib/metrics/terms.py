@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attrib.intervals import SECOND, Ints, running_total, runs
+from attrib.arrays import Ints, running_total, runs
 from attrib.matching.joins import Joins
-from attrib.matching.word_join import CORRECT, WRONG_SPEAKER
+from attrib.matching.words.join import CORRECT, WRONG_SPEAKER
 from attrib.metrics.counts import Counts, derive, ratio
 from attrib.metrics.findings import Finding
 from attrib.settings import Settings
+from attrib.spans import SECOND
 from attrib.text.basic import basic
 from attrib.text.labels import is_name
 from attrib.text.phrases import optional_rule, words_of

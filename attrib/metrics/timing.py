@@ -5,18 +5,19 @@ from collections import Counter
 import msgspec
 import numpy as np
 
+from attrib.arrays import Array, Ints, runs, table
 from attrib.errors import plural, timestamp
-from attrib.intervals import SECOND, Array, Ints, runs, table, ticks
-from attrib.matching.activity import KNOWN_RATIOS
-from attrib.matching.clock import SMALLEST_JUMP, Clock
+from attrib.matching.clock.edges import KNOWN_RATIOS
+from attrib.matching.clock.fit import SMALLEST_JUMP, Clock
+from attrib.matching.clock.timestamps import Basis, Timestamps
 from attrib.matching.joins import Joins
-from attrib.matching.scope import REGIONS
-from attrib.matching.timestamps import Basis, Timestamps
+from attrib.matching.time.scope import REGIONS
 from attrib.metrics.counts import Counts, Record, derive, ratio
 from attrib.metrics.der import Der
 from attrib.metrics.findings import Finding, quote_words
 from attrib.metrics.word_errors import WordErrors
 from attrib.settings import Settings
+from attrib.spans import SECOND, ticks
 
 WITHIN = ("0.1", "0.25", "0.5", "1", "2")
 _WITHIN_TICKS = np.array([ticks(float(limit)) for limit in WITHIN])

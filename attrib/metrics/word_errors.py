@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from attrib.intervals import Ints, heaviest, runs, table
-from attrib.matching.alignment import Alignment
-from attrib.matching.word_join import equal_to_partner
+from attrib.arrays import Ints, heaviest, runs, table
+from attrib.matching.words.alignment import Alignment
+from attrib.matching.words.join import equal_to_partner
 from attrib.metrics.counts import Counts, derive, ratio
 from attrib.text.basic import join_words
 from attrib.text.words import Words

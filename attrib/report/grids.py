@@ -10,12 +10,12 @@ from attrib.errors import plural, some
 from attrib.metrics.attribution import Attribution
 from attrib.metrics.der import Der
 from attrib.metrics.names import LabelName
+from attrib.metrics.scores import Scores
 from attrib.metrics.timing import Clicks
 from attrib.metrics.word_errors import WordErrors
-from attrib.report import answers
-from attrib.report.text import duration, percent
+from attrib.report import sentences
+from attrib.report.layout import duration, percent
 from attrib.result import Result, System
-from attrib.scores import Scores
 
 
 class Grid(NamedTuple):
@@ -48,7 +48,7 @@ def interval(system: System, measure: str) -> str:
 
 def headlines(scores: Scores) -> Grid:
     rows = [
-        [HEADLINES[name].title, rate(counts, 2), answers.denominator(counts)]
+        [HEADLINES[name].title, rate(counts, 2), sentences.denominator(counts)]
         for name in ("der", "jer", "tcpwer", "cpwer", "wer", "wder")
         if (counts := getattr(scores, name))
     ]
@@ -63,7 +63,7 @@ def _error_cells(der: Der | None, words: WordErrors | None, classes: Attribution
         rate(der),
         f"{words.length:,}" if words else "",
         rate(words),
-        answers.share(classes.wrong_speaker, classes.reference_words) if classes else "",
+        sentences.share(classes.wrong_speaker, classes.reference_words) if classes else "",
     ]
 
 
@@ -141,7 +141,7 @@ def systems(result: Result) -> Grid:
     for measure, figure in HEADLINES.items():
         given = [(system, counts) for system in result.systems if (counts := find(system.total, measure))]
         for number, (system, counts) in enumerate(given):
-            size = answers.denominator(counts).removesuffix(" of speech")
+            size = sentences.denominator(counts).removesuffix(" of speech")
             rows.append(
                 [
                     "" if number else figure.short,
@@ -172,4 +172,4 @@ def _duel_row(each: Comparison) -> list[str]:
         "-" if each.low is None or each.high is None else f"{100 * each.low:+.1f} to {100 * each.high:+.1f}"
     )
     difference, record = f"{100 * each.difference:+.2f}", f"{each.wins}-{each.losses}"
-    return [HEADLINES[each.measure].short, difference, bounds, record, answers.verdict(each)]
+    return [HEADLINES[each.measure].short, difference, bounds, record, sentences.verdict(each)]

@@ -3,10 +3,10 @@
 import math
 from typing import Any, NamedTuple
 
-from attrib.intervals import SECOND
 from attrib.matching.joins import Joins
 from attrib.metrics.findings import Finding
-from attrib.report.aligned import word_columns
+from attrib.report.word_rows import word_columns
+from attrib.spans import SECOND
 
 
 class Turn(NamedTuple):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from attrib.errors import InputError
-from attrib.formats.output import refuse_inputs, refuse_same_file, write_whole
+from attrib.formats.writers.disk import refuse_inputs, refuse_same_file, write_whole
 from attrib.result import Result
 
 

@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from attrib.formats.lines import lines_of
-from attrib.formats.output import file_names
-from attrib.formats.textgrid_writer import Interval, textgrid_of
-from attrib.intervals import Ints, ticks
+from attrib.arrays import Ints
+from attrib.formats.writers.disk import file_names
+from attrib.formats.writers.lines import lines_of
+from attrib.formats.writers.textgrid import Interval, textgrid_of
 from attrib.matching.joins import Joins
 from attrib.metrics.der import slice_errors
 from attrib.metrics.findings import error_spans, overlap_spans
-from attrib.report.aligned import word_columns
+from attrib.report.word_rows import word_columns
 from attrib.result import Result
+from attrib.spans import ticks
 
 
 def praat_files(result: Result) -> dict[str, str]:

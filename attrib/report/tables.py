@@ -7,11 +7,11 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from attrib.formats.output import spreadsheet_safe
+from attrib.formats.writers.disk import spreadsheet_safe
 from attrib.metrics.findings import Finding
 from attrib.metrics.names import LabelName
 from attrib.metrics.speakers import SpeakerScores
-from attrib.report.aligned import word_columns
+from attrib.report.word_rows import word_columns
 from attrib.result import Result
 
 _KEYS = ["system", "recording"]

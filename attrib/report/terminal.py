@@ -7,12 +7,12 @@ from attrib.decisions.figures import HEADLINES, find
 from attrib.errors import plural, some, timestamp
 from attrib.metrics.attribution import Matrix
 from attrib.metrics.findings import Finding
-from attrib.report import answers, grids
-from attrib.report.text import WIDTH, clip, printable, table, wrap
+from attrib.report import grids, sentences
+from attrib.report.layout import WIDTH, clip, printable, table, wrap
 from attrib.result import Result, System
 
 if TYPE_CHECKING:
-    from attrib.naming import Names
+    from attrib.api.name_speakers import Names
 
 Section = tuple[str, Iterable[str]]
 _MOST_ROWS = 20
@@ -22,8 +22,8 @@ _TOP_FINDINGS = 5
 def scorecard(result: Result, *, bold: bool = False) -> str:
     first = result.systems[0]
     sections = _one_system(first) if len(result.systems) == 1 else _several_systems(result)
-    sections.append(("Requirements", _sentences(answers.requirements(result))))
-    return _assemble(answers.title(result), sections, result.signature, bold)
+    sections.append(("Requirements", _sentences(sentences.requirements(result))))
+    return _assemble(sentences.title(result), sections, result.signature, bold)
 
 
 def name_card(names: "Names") -> str:
@@ -62,17 +62,17 @@ def _grid(grid: grids.Grid, most: int | None = _MOST_ROWS) -> Iterator[str]:
 
 def _one_system(system: System) -> list[Section]:
     total = system.total
-    who, overlap, clicks, names = answers.QUESTIONS
+    who, overlap, clicks, names = sentences.QUESTIONS
     return [
         (who, _who_said_what(system)),
-        (overlap, [*_grid(grids.regions(total)), *_sentences(answers.talking_at_once(total))]),
-        (clicks, _sentences(answers.clicking(total, answers.clock_faults(system.recordings)))),
-        (names, [*_sentences(answers.trusting_names(total)), *_names(system)]),
-        ("The system's own confidence", _sentences(answers.own_confidence(total))),
+        (overlap, [*_grid(grids.regions(total)), *_sentences(sentences.talking_at_once(total))]),
+        (clicks, _sentences(sentences.clicking(total, sentences.clock_faults(system.recordings)))),
+        (names, [*_sentences(sentences.trusting_names(total)), *_names(system)]),
+        ("The system's own confidence", _sentences(sentences.own_confidence(total))),
         ("Worth a listen", _findings(system.findings, len(system.recordings) > 1)),
         ("By recording", _recordings(system)),
         ("Slices", _slices(system)),
-        ("Coverage", _sentences([*answers.left_out(total), *answers.verification(system)])),
+        ("Coverage", _sentences([*sentences.left_out(total), *sentences.verification(system)])),
     ]
 
 
@@ -83,7 +83,7 @@ def _who_said_what(system: System) -> Iterator[str]:
     measured = [name for name in ("der", "tcpwer") if name in system.intervals]
     if ranges := [f"{HEADLINES[name].short} {grids.interval(system, name)}%" for name in measured]:
         yield wrap(f"95% intervals over recordings: {', '.join(ranges)}.")
-    yield from _sentences([*answers.who_said_what(system.total), *answers.spread(system)])
+    yield from _sentences([*sentences.who_said_what(system.total), *sentences.spread(system)])
     yield from _grid(grids.speakers(system.total))
 
 
@@ -118,7 +118,7 @@ def _findings(findings: list[Finding], several: bool) -> Iterator[str]:
         where = [each.recording] * several + ([] if each.time is None else [timestamp(each.time)])
         who = f" ({some(each.speakers or each.labels, 3)})" if each.speakers or each.labels else ""
         yield wrap(
-            f"{' '.join(where)}  {answers.FINDING_TITLES[each.kind]}{who}: {each.detail}".strip(), 2, 4
+            f"{' '.join(where)}  {sentences.FINDING_TITLES[each.kind]}{who}: {each.detail}".strip(), 2, 4
         )
         for side, text in (("said ", each.reference), ("heard", each.hypothesis)):
             if text:
@@ -150,9 +150,13 @@ def _several_systems(result: Result) -> list[Section]:
     sections: list[Section] = [("Systems", _grid(grids.systems(result), None))]
     sections += [(duel.title, [*_grid(duel.grid), *_sentences(duel.notes)]) for duel in grids.duels(result)]
     for system in result.systems:
-        total, faults = system.total, answers.clock_faults(system.recordings)
-        lines = [*answers.trusting_names(total), *answers.spread(system), *answers.finding_overlap(total)]
+        total, faults = system.total, sentences.clock_faults(system.recordings)
+        lines = [
+            *sentences.trusting_names(total),
+            *sentences.spread(system),
+            *sentences.finding_overlap(total),
+        ]
         lines += [f"{key} {timing.fault}." for key, timing in list(faults.items())[:3]]
-        lines += [*answers.left_out(total), *answers.verification(system)]
+        lines += [*sentences.left_out(total), *sentences.verification(system)]
         sections.append((system.name, [*_sentences(lines), *_slices(system)]))
     return sections

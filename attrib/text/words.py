@@ -8,9 +8,10 @@ from itertools import chain
 import numpy as np
 
 from attrib import limits
+from attrib.arrays import Ints, Mask, expand, running_total
 from attrib.errors import InputError
-from attrib.intervals import SECOND, Ints, Mask, expand, lengths, running_total
 from attrib.settings import Settings
+from attrib.spans import SECOND, lengths
 from attrib.text.basic import basic, is_tag, opens_tag
 from attrib.text.phrases import Rule, optional_rule, rewrite, whisper_rule
 from attrib.transcript import Text

@@ -9,7 +9,7 @@ import pytest
 
 import attrib
 from attrib import InputError, limits
-from attrib.formats.numbers import is_time
+from attrib.formats.parsing.numbers import is_time
 from tests.formats import samples
 from tests.formats.samples import FILES, SEGMENTS, TURNS, WORDS
 from tests.support import require, rows_of, rttm, textgrid, turns_of

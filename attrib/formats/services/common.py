@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from attrib.formats.numbers import confidences
-from attrib.formats.rows import NO_ROWS, Document, Rows, by_level, make_rows
-from attrib.formats.source import Source
+from attrib.formats.parsing.numbers import confidences
+from attrib.formats.parsing.rows import NO_ROWS, Document, Rows, by_level, make_rows
+from attrib.formats.parsing.source import Source
 
 T = TypeVar("T")
 Label = str | int | None

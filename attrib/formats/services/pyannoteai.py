@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from attrib.formats.rows import Document
+from attrib.formats.parsing.rows import Document
+from attrib.formats.parsing.source import Source
 from attrib.formats.services.common import Fields, Item, Label, Reply, fold, scaled
-from attrib.formats.source import Source
 
 
 class Span(Fields, kw_only=True):

@@ -4,8 +4,9 @@ from functools import lru_cache
 from typing import Any
 
 from attrib.errors import quote, some
-from attrib.formats import records
-from attrib.formats.rows import Document
+from attrib.formats.parsing import records
+from attrib.formats.parsing.rows import Document
+from attrib.formats.parsing.source import Source
 from attrib.formats.services import (
     assemblyai,
     aws,
@@ -19,7 +20,6 @@ from attrib.formats.services import (
     whisper,
 )  # fmt: skip
 from attrib.formats.services.common import fold
-from attrib.formats.source import Source
 
 _SERVICES = (pyannoteai, revai, azure, deepgram, aws, speechmatics, google, assemblyai, elevenlabs, whisper)
 # Keys under which a job's record holds its result.

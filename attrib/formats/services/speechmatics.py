@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from attrib.formats.rows import Document
+from attrib.formats.parsing.rows import Document
+from attrib.formats.parsing.source import Source
 from attrib.formats.services.common import Fields, Item, Label, Number, Reply, first_given
-from attrib.formats.source import Source
 
 _UNKNOWN_SPEAKER = "UU"
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from attrib.engine.pairing import match_ids
 from attrib.errors import InputError, some
 from attrib.formats.files import AUDIO_SUFFIXES
-from attrib.pairing import match_ids
 
 _MOST_EMBEDDED_BYTES = 200 * 2**20
 

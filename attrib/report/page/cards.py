@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from attrib.errors import plural
+from attrib.metrics.scores import Scores
 from attrib.metrics.timing import Timing
-from attrib.report import answers, grids
-from attrib.report.text import duration, percent
-from attrib.scores import Scores
+from attrib.report import grids, sentences
+from attrib.report.layout import duration, percent
 
 
 class Part(NamedTuple):
@@ -32,7 +32,7 @@ class Card(NamedTuple):
 
 
 def cards(scores: Scores, recordings: dict[str, Scores]) -> list[Card]:
-    faults = answers.clock_faults(recordings)
+    faults = sentences.clock_faults(recordings)
     leads = {
         "der": _who(scores),
         "overlap": _overlap(scores),
@@ -40,14 +40,14 @@ def cards(scores: Scores, recordings: dict[str, Scores]) -> list[Card]:
         "names": _names(scores),
     }
     details = (
-        answers.who_said_what(scores),
-        answers.talking_at_once(scores),
-        answers.clicking(scores, faults),
-        [*answers.trusting_names(scores), *answers.own_confidence(scores)],
+        sentences.who_said_what(scores),
+        sentences.talking_at_once(scores),
+        sentences.clicking(scores, faults),
+        [*sentences.trusting_names(scores), *sentences.own_confidence(scores)],
     )
     return [
         Card(question, lead or _unmeasured(scores, measure), list(lines))
-        for question, (measure, lead), lines in zip(answers.QUESTIONS, leads.items(), details, strict=True)
+        for question, (measure, lead), lines in zip(sentences.QUESTIONS, leads.items(), details, strict=True)
     ]
 
 
@@ -66,7 +66,7 @@ def _timed(*parts: tuple[str, str, float]) -> tuple[Part, ...]:
 def _who(scores: Scores) -> Lead | None:
     if (words := scores.attribution) and (total := words.reference_words):
         return Lead(
-            answers.share(words.correct, total),
+            sentences.share(words.correct, total),
             f"of {plural(total, 'word')} are right, and under the right speaker.",
             _counted(**{kind: getattr(words, kind) for kind in words.__struct_fields__}),
         )
@@ -77,7 +77,7 @@ def _who(scores: Scores) -> Lead | None:
             ("missed", "missed", der.missed),
             ("added", "false alarm", der.false_alarm),
         )
-        return Lead(grids.rate(der), f"{answers.denominator(der)} is wrong (DER).", parts)
+        return Lead(grids.rate(der), f"{sentences.denominator(der)} is wrong (DER).", parts)
     for title, rate, size in grids.headlines(scores).rows[1:2]:
         return Lead(rate, f"{size}: {title}.")
     return None
@@ -91,7 +91,7 @@ def _overlap(scores: Scores) -> Lead | None:
     inside, outside = overlap.regions["overlap"], overlap.regions["single"]
     by_words = inside.words and inside.words.length
     together, alone = (each.words if by_words else each.der for each in (inside, outside))
-    sizes = [answers.denominator(each).removeprefix("of ") for each in (together, alone)]
+    sizes = [sentences.denominator(each).removeprefix("of ") for each in (together, alone)]
     kept = overlap.kept
     outcomes = (
         ("correct", "overlaps with both kept", kept.both),
@@ -123,7 +123,7 @@ def _clicks(scores: Scores, faults: dict[str, Timing]) -> Lead | None:
     )
     return Lead(
         grids.rate(click),
-        f"{answers.denominator(click)} land, counted on {answers.BASES[timing.basis]}.",
+        f"{sentences.denominator(click)} land, counted on {sentences.BASES[timing.basis]}.",
         tuple(Part(kind, name, count, f"{count:,}") for kind, name, count in outcomes),
         f"The clock {timing.fault}." if timing.fault else warning,
     )
@@ -140,11 +140,11 @@ def _names(scores: Scores) -> Lead | None:
     if naming.contradicted:
         errors = scores.identification or scores.word_identification
         cost = (
-            f"Taken as given, they put the error at {grids.rate(errors)} {answers.denominator(errors)}."
+            f"Taken as given, they put the error at {grids.rate(errors)} {sentences.denominator(errors)}."
             if errors
             else ""
         )
-        return Lead("No.", answers.wrong_names(naming), (), cost)
+        return Lead("No.", sentences.wrong_names(naming), (), cost)
     return Lead(
         f"{naming.named_labels:,} of {naming.labels:,}",
         f"labels can safely be named: {percent(naming.named_share)} of {duration(naming.speech)} of speech.",

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from attrib.metrics.attribution import Matrix
-from attrib.scores import Scores
+from attrib.metrics.scores import Scores
 
 # The smaller rows and columns are summed, so that thousands of labels still make a readable table.
 _MOST = 40

@@ -11,12 +11,12 @@ from markupsafe import Markup
 
 from attrib.decisions.figures import HEADLINES, find
 from attrib.errors import plural, some, timestamp
-from attrib.matching.scope import REGIONS
-from attrib.matching.word_join import CLASSES
-from attrib.report import answers, grids
+from attrib.matching.time.scope import REGIONS
+from attrib.matching.words.join import CLASSES
+from attrib.report import grids, sentences
 from attrib.report.page.audio import audio_sources
 from attrib.report.page.cards import cards
-from attrib.report.page.evidence import evidence
+from attrib.report.page.drawing import evidence
 from attrib.report.page.matrix import name_matrix, word_matrix
 from attrib.result import Result, System
 
@@ -35,7 +35,7 @@ def render_page(result: Result, path: Path, audio: Any, *, embed: bool) -> str:
     )
     helpers = (cards, find, name_matrix, plural, some, timestamp, word_matrix)
     environment.globals |= {helper.__name__: helper for helper in helpers}
-    environment.globals |= {"answers": answers, "grids": grids, "link": _link, "HEADLINES": HEADLINES}
+    environment.globals |= {"sentences": sentences, "grids": grids, "link": _link, "HEADLINES": HEADLINES}
     environment.filters["data"] = _data
     index = {
         "systems": [system.name for system in systems],
@@ -45,7 +45,7 @@ def render_page(result: Result, path: Path, audio: Any, *, embed: bool) -> str:
         "clickWindow": [-result.settings.click_early, result.settings.click_late],
         "classes": CLASSES,
         "regions": REGIONS,
-        "titles": answers.FINDING_TITLES,
+        "titles": sentences.FINDING_TITLES,
     }
     return environment.get_template("page.html").render(
         result=result,

@@ -1,0 +1,1 @@
+"""The command: it parses options, calls the API and prints."""

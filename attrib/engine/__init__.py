@@ -1,0 +1,1 @@
+"""Pairing recordings, running the measures on them, and pooling."""

@@ -1,0 +1,149 @@
+"""Reading and scoring many recordings: in turn, on every core once that pays, or on the caller's executor."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from attrib.engine.recordings import Outcome, score_recordings
+from attrib.formats.loading import is_path
+from attrib.matching.joins import Recording
+from attrib.settings import Settings
+from attrib.transcript import Corpus
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+Progress = Callable[[int, int], None]
+
+# Seconds of work left that repay starting processes: forked ones, or fresh ones that import attrib.
+_WORTH_FORKING = 0.2
+_WORTH_SPAWNING = 4.0
+_WORTH_READING_APART = 4 * 2**20
+_TRIAL = 0.04
+_LARGEST_SHARE = 64
+
+_inherited: list[Recording] = []
+
+
+def load_all(read: Callable[[Any], Corpus], sides: list[Any], jobs: int | None) -> list[Corpus]:
+    """The first side is read here while large others are read in forked processes."""
+    large = [at for at, side in enumerate(sides) if is_path(side) and _is_large(Path(side))]
+    if len(large) < 2 or _cores(jobs) < 2 or _start_method(asked=False) != "fork":
+        return [read(side) for side in sides]
+    with _pool(min(_cores(jobs), len(large)) - 1, "fork", []) as pool:
+        futures = {at: pool.submit(read, sides[at]) for at in large[1:]}
+        return [futures[at].result() if at in futures else read(side) for at, side in enumerate(sides)]
+
+
+def _is_large(path: Path) -> bool:
+    files = (
+        (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
+        if path.is_dir()
+        else [path]
+    )
+    sizes = (file.stat().st_size for file in files if file.is_file())
+    return any(total > _WORTH_READING_APART for total in accumulate(sizes))
+
+
+def _cores(jobs: int | None) -> int:
+    return jobs or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+
+
+def score_all(
+    recordings: list[Recording],
+    settings: Settings,
+    jobs: int | None,
+    executor: "Executor | None",
+    progress: Progress | None,
+) -> list[Outcome]:
+    outcomes = []
+    for outcome in _outcomes(recordings, settings, jobs, executor):
+        outcomes.append(outcome)
+        if progress:
+            progress(len(outcomes), len(recordings))
+    return outcomes
+
+
+def _outcomes(
+    recordings: list[Recording], settings: Settings, jobs: int | None, executor: "Executor | None"
+) -> Iterator[Outcome]:
+    if executor is not None:
+        shares = (recordings[share] for share in _shares(0, len(recordings), 8))
+        yield from _gather([executor.submit(_score_share, share, settings) for share in shares])
+        return
+    cores = _cores(jobs)
+    began, watching = None, cores > 1
+    for done, outcome in enumerate(score_recordings(recordings, settings), 1):
+        yield outcome
+        # The first recording also pays for imports, so it is not timed.
+        began = began or time.perf_counter()
+        left = len(recordings) - done
+        if watching and left > 1 and done > 1 and (spent := time.perf_counter() - began) > _TRIAL:
+            ahead = spent / (done - 1) * left
+            if ahead > _WORTH_FORKING:
+                method = _start_method(asked=bool(jobs))
+                if method == "fork" or (method and ahead > _WORTH_SPAWNING):
+                    yield from _on_processes(recordings, done, settings, min(cores, left), method)
+                    return
+                watching = False
+
+
+def _start_method(*, asked: bool) -> str | None:
+    """Forking is unsafe beside threads, and spawning runs a script that lacks a main guard again."""
+    import multiprocessing
+    import threading
+
+    if multiprocessing.current_process().daemon:
+        return None
+    if sys.platform == "linux" and threading.active_count() == 1:
+        return "fork"
+    return "spawn" if asked else None
+
+
+def _on_processes(
+    recordings: list[Recording], done: int, settings: Settings, cores: int, method: str
+) -> Iterator[Outcome]:
+    # A forked worker has the recordings already, so only their positions need be sent.
+    inherited = recordings if method == "fork" else []
+    shares = _shares(done, len(recordings), cores)
+    with _pool(cores, method, inherited) as pool:
+        yield from _gather(
+            [pool.submit(_score_share, each if inherited else recordings[each], settings) for each in shares]
+        )
+
+
+def _pool(workers: int, method: str, inherited: list[Recording]) -> "Executor":
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (inherited,))
+
+
+def _start_worker(recordings: list[Recording]) -> None:
+    import signal
+
+    # Only the parent answers Ctrl-C, so that workers print no tracebacks.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _inherited[:] = recordings
+
+
+def _shares(start: int, stop: int, workers: int) -> list[slice]:
+    size = min(max((stop - start) // (6 * workers), 1), _LARGEST_SHARE)
+    return [slice(at, at + size) for at in range(start, stop, size)]
+
+
+def _gather(futures: "list[Future[list[Outcome]]]") -> Iterator[Outcome]:
+    try:
+        for future in futures:
+            yield from future.result()
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _score_share(share: list[Recording] | slice, settings: Settings) -> list[Outcome]:
+    return list(score_recordings(_inherited[share] if isinstance(share, slice) else share, settings))

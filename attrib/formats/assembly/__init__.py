@@ -1,0 +1,1 @@
+"""From the rows of one or more files to a transcript."""

@@ -1,0 +1,111 @@
+"""Times and confidences as people and spreadsheets write them."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from attrib.arrays import Floats, Ints
+from attrib.errors import quote
+from attrib.formats.parsing.rows import UNKNOWN
+from attrib.formats.parsing.source import Source
+
+NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+CLOCK = r"(?:(\d{1,6}):)?(\d{1,6}):(\d{1,2}(?:[.,]\d+)?)"
+_TIME = rf"(?i){NUMBER}|{CLOCK}|[-+]?(?:nan|inf)|\d[\d.,]*"
+_THOUSANDS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+"
+_UNITS = {"ms": 1e-3, "s": 1.0, "sec": 1.0, "secs": 1.0, "seconds": 1.0}
+
+
+def is_time(text: str) -> bool:
+    """Whether the text is meant as a time. `seconds` then says if it is a possible one."""
+    return text.replace(".", "", 1).isdecimal() or bool(re.fullmatch(_TIME, text))
+
+
+def seconds(
+    source: Source,
+    places: Sequence[int] | Ints,
+    columns: dict[str, Sequence[Any]],
+    *,
+    decimal_comma: bool = False,
+) -> list[Floats]:
+    """Columns of times, with NaN for an empty cell. They are read together, as they share a notation."""
+    parsed = []
+    comma: str | None = "." if decimal_comma else None
+    for name, cells in columns.items():
+        try:
+            kinds = set(map(type, cells))
+            if not kinds <= {str, float, int} or (str in kinds and "_" in "".join(map(str, cells))):
+                raise ValueError
+            values = np.array(cells, float)
+            if not np.isfinite(values).all():
+                raise ValueError
+        except (ValueError, OverflowError):
+            comma = (
+                _comma_means([cell for each in columns.values() for cell in each]) if comma is None else comma
+            )
+            values = np.array(
+                [_time(source, *pair, name, comma) for pair in zip(places, cells, strict=True)], float
+            )
+        parsed.append(values)
+    return parsed
+
+
+def _comma_means(cells: list[Any]) -> str:
+    """What to put for the comma of `1,234`: a point, nothing, or itself when the file does not settle it."""
+    texts = [cell.strip() for cell in cells if isinstance(cell, str) and ":" not in cell]
+    if any("," in text and not re.fullmatch(rf"{_THOUSANDS}(?:\.\d*)?", text) for text in texts):
+        return "."
+    return "" if any("." in text for text in texts) else ","
+
+
+def _time(source: Source, place: int, cell: Any, name: str, comma: str) -> float:
+    if cell is None:
+        return UNKNOWN
+    text = str(cell).strip().replace("−", "-")
+    if not text:
+        return UNKNOWN
+    if clock := re.fullmatch(CLOCK, text):
+        return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
+    scale = 1.0
+    if (unit := re.fullmatch(r"(.*\d)\s*([a-z]+)", text)) and unit[2] in _UNITS:
+        text, scale = unit[1], _UNITS[unit[2]]
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(?:[ '’\xa0\u202f]\d{3})+(?:[.,]\d*)?", text):
+        text = re.sub(r"[\s'’]", "", text).replace(",", ".")
+    elif re.fullmatch(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+,\d*", text):
+        text = text.replace(".", "").replace(",", ".")
+    elif re.fullmatch(rf"{_THOUSANDS}\.\d*", text):
+        text = text.replace(",", "")
+    elif re.fullmatch(_THOUSANDS, text):
+        if comma == ",":
+            source.problem(
+                place,
+                f"{name} is {quote(cell)}, where the comma may mark decimals or thousands; "
+                "write it with a point",
+            )
+            return 0.0
+        text = text.replace(",", comma)
+    if re.fullmatch(NUMBER, text) and math.isfinite(value := float(text.replace(",", "."))):
+        return value * scale
+    source.problem(place, f"{name} is {quote(cell)}; write it as seconds (75.5) or a clock time (1:15.5)")
+    return 0.0
+
+
+def confidences(source: Source, cells: Sequence[Any]) -> Floats:
+    """Probabilities, with NaN where there is none."""
+    try:
+        values = np.array(cells, float).reshape(len(cells))
+    except (ValueError, TypeError, OverflowError):
+        values = np.array([_confidence(str(cell)) for cell in cells], float)
+    # Services round to a hair above 1.
+    if ((values < 0) | (values > 1.001)).any():
+        source.notices.append("confidences outside 0 to 1 are not probabilities, and were not scored")
+        return np.full(len(values), UNKNOWN)
+    return values.clip(max=1)
+
+
+def _confidence(text: str) -> float:
+    found = re.fullmatch(rf"\s*({NUMBER})\s*(%?)\s*", text)
+    return float(found[1].replace(",", ".")) / (100 if found[2] else 1) if found else UNKNOWN

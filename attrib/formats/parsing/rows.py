@@ -1,0 +1,140 @@
+"""What every reader yields: columns of rows, with times in seconds."""
+
+import math
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from attrib.arrays import Array, Floats, Ints, Mask
+
+UNKNOWN = math.nan
+
+
+class Row(NamedTuple):
+    # Where the row is, for `Source.locate`.
+    place: int
+    start: float
+    end: float
+    speaker: str = ""
+    text: str = ""
+    measured: bool = True
+
+
+class Rows(NamedTuple):
+    """Each column has its rows along the last axis."""
+
+    place: Ints
+    times: Floats
+    speaker: Array
+    text: Array
+    recording: Array
+    confidence: Floats
+    speaker_confidence: Floats
+    measured: Mask
+
+    @property
+    def size(self) -> int:
+        return len(self.place)
+
+    def take(self, which: Array | slice) -> "Rows":
+        return Rows._make([column[..., which] for column in self])
+
+    def compact(self) -> "Rows":
+        """Smaller, to wait while other files are read. The places and the recording are gone."""
+        speaker, text = (
+            np.fromiter(map(sys.intern, column.tolist()), object, self.size)
+            for column in (self.speaker, self.text)
+        )
+        place, recording = (np.broadcast_to(np.array(blank), self.size) for blank in (0, None))
+        sure, sure_of_speaker = (
+            np.broadcast_to(UNKNOWN, self.size) if np.isnan(column).all() else column
+            for column in (self.confidence, self.speaker_confidence)
+        )
+        return Rows(place, self.times, speaker, text, recording, sure, sure_of_speaker, self.measured)
+
+
+def make_rows(
+    place: Sequence[int] | Ints,
+    start: Sequence[float] | Floats,
+    end: Sequence[float] | Floats,
+    speaker: Sequence[str] | Array | str = "",
+    text: Sequence[str] | Array | str = "",
+    recording: Sequence[str] | Array | str = "",
+    confidence: Sequence[float] | Floats | float = UNKNOWN,
+    speaker_confidence: Sequence[float] | Floats | float = UNKNOWN,
+    measured: Sequence[bool] | bool = True,
+) -> Rows:
+    def column(values: object, kind: type) -> Array:
+        filled: Array = np.empty(len(place), kind)
+        filled[:] = values
+        return filled
+
+    times = np.array((start, end), float).reshape(2, -1)
+    return Rows(
+        np.asarray(place, np.int64),
+        times,
+        column(speaker, object),
+        column(text, object),
+        column(recording, object),
+        column(confidence, float),
+        column(speaker_confidence, float),
+        ~np.isnan(times) & column(measured, bool),
+    )
+
+
+NO_ROWS = make_rows([], [], [])
+
+
+def from_list(rows: Sequence[Row]) -> Rows:
+    if not rows:
+        return NO_ROWS
+    place, start, end, speaker, text, measured = zip(*rows, strict=True)
+    return make_rows(place, start, end, speaker, text, measured=measured)
+
+
+def concatenate(parts: Sequence[Rows]) -> Rows:
+    if len(parts) == 1:
+        return parts[0]
+    parts = [part for part in parts if len(part.place)]
+    if len(parts) < 2:
+        return parts[0] if parts else NO_ROWS
+    return Rows._make([np.concatenate(columns, axis=-1) for columns in zip(*parts, strict=True)])
+
+
+@dataclass
+class Document:
+    format: str
+    # Who speaks when, with no text.
+    turns: Rows = NO_ROWS
+    # Text whose rows are turns as well.
+    segments: Rows = NO_ROWS
+    # Text whose rows are not turns: they get turns from elsewhere, or by joining.
+    words: Rows = NO_ROWS
+    # Spans whose text is a `transcript.MarkKind`.
+    marks: Rows = NO_ROWS
+    # Whether the format has text, even if this file has none.
+    transcribes: bool = True
+    # Services write the odd backwards word, which their users cannot fix.
+    from_service: bool = False
+    # The accepted scorers tell these labels apart by letter case, so attrib does too.
+    exact_labels: bool = False
+    # Recordings that the file names although it has no rows for them.
+    silent_recordings: list[str] = field(default_factory=list)
+
+
+def by_level(format: str, rows: Rows) -> Document:
+    """For formats that hold either segments or single words, and do not say which."""
+    return Document(format, words=rows) if is_word_level(rows) else Document(format, segments=rows)
+
+
+def is_word_level(rows: Rows) -> bool:
+    sample = rows.take(slice(None, None, rows.size // 500 + 1))
+    single = sum(len(text.split()) == 1 for text in sample.text)
+    if single < 0.95 * sample.size or len(set(sample.text)) < 2:
+        return False
+    # One-word labels on long spans, such as "speech", are segments.
+    long = sample.times[1] > sample.times[0] + 1
+    return bool(2 * long.sum() <= sample.size)

@@ -1,0 +1,68 @@
+"""ELAN's .eaf: tiers of annotations that point at time slots, or at other annotations."""
+
+from attrib.errors import quote
+from attrib.formats.parsing.numbers import seconds
+from attrib.formats.parsing.rows import Document, Row, from_list
+from attrib.formats.parsing.source import Source
+from attrib.formats.parsing.tiers import Tier, read_tiers
+
+
+def recognises(lines: list[str]) -> bool:
+    return lines[0].startswith("<") and any("<ANNOTATION_DOCUMENT" in line for line in lines)
+
+
+def read(source: Source) -> Document:
+    from xml.etree import ElementTree
+
+    if "<!ENTITY" in source.text:
+        raise source.failure("declares XML entities, which ELAN never does; save it again from ELAN")
+    try:
+        root = ElementTree.fromstring(source.text.lstrip())
+    except ElementTree.ParseError as error:
+        raise source.failure(f"not valid XML ({error}); save it again from ELAN", error.position[0]) from None
+    if root.tag != "ANNOTATION_DOCUMENT":
+        raise source.failure("XML, but not an ELAN document; export it as CSV or TextGrid", 1)
+    ids: list[str] = []
+
+    def place_of(identifier: str) -> int:
+        ids.append(identifier)
+        return len(ids) - 1
+
+    def locate(place: int) -> str:
+        at = max(source.text.find(f'_ID="{ids[place]}"'), 0)
+        return f"{source.name}:{source.text.count(chr(10), 0, at) + 1}"
+
+    source.locate = locate
+    slots = {slot.get("TIME_SLOT_ID", ""): slot.get("TIME_VALUE") for slot in root.iter("TIME_SLOT")}
+    [values] = seconds(source, list(map(place_of, slots)), {"TIME_VALUE": list(slots.values())})
+    time = dict(zip(slots, (values / 1000).tolist(), strict=True))
+    annotations = {each.get("ANNOTATION_ID", ""): each for each in root.iterfind("TIER/ANNOTATION/*")}
+    tiers = []
+    for tier in root.iter("TIER"):
+        rows: list[Row] = []
+        previous = None
+        for annotation in tier.iterfind("ANNOTATION/*"):
+            place, anchor = place_of(annotation.get("ANNOTATION_ID", "")), annotation
+            for _ in range(20):
+                anchor = annotations.get(anchor.get("ANNOTATION_REF", "?"), anchor)
+            refs = [anchor.get(f"TIME_SLOT_REF{edge}", "?") for edge in (1, 2)]
+            text = (annotation.findtext("ANNOTATION_VALUE") or "").strip()
+            if not all(ref in time for ref in refs):
+                source.problem(
+                    place, f"annotation {quote(text)} points at no time slot; save the file again from ELAN"
+                )
+            elif anchor is previous:
+                # Subdivisions with no times of their own make up their parent's text.
+                rows[-1] = rows[-1]._replace(text=f"{rows[-1].text} {text}")
+            else:
+                rows.append(Row(place, time[refs[0]], time[refs[1]], text=text))
+                previous = anchor
+        name, participant = tier.get("TIER_ID", ""), tier.get("PARTICIPANT", "").strip()
+        tiers.append(
+            (Tier(name, from_list(rows), participant, "PARENT_REF" in tier.attrib), tier.get("PARENT_REF"))
+        )
+    owners = {tier.name: tier.participant for tier, _ in tiers}
+    owned = [
+        tier._replace(participant=tier.participant or owners.get(parent or "", "")) for tier, parent in tiers
+    ]
+    return read_tiers(source, "ELAN", owned)

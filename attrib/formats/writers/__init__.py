@@ -1,0 +1,1 @@
+"""Transcripts as the text of a file, and files written safely."""

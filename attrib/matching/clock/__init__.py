@@ -1,0 +1,1 @@
+"""How the hypothesis's clock stands to the reference's."""

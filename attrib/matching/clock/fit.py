@@ -1,0 +1,167 @@
+"""A robust fit of `error = offset + drift × time + jumps` to timing errors, all in seconds."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from attrib.arrays import Floats, Ints
+from attrib.spans import SECOND
+
+FEWEST_POINTS = 5
+SMALLEST_JUMP = 0.5
+# A step that is undone sooner is a misplaced passage, not a change of clock.
+_SHORTEST_PIECE = 30.0
+# From this length on the drift is given even when it cannot be told from none.
+_LONG_RECORDING = 15 * 60
+
+
+class Clock(NamedTuple):
+    offset: float = 0.0
+    # Seconds per second; None when the evidence supports no claim.
+    slope: float | None = None
+    # (reference time, size)
+    jumps: tuple[tuple[float, float], ...] = ()
+
+    def error_at(self, times: Floats) -> Floats:
+        error = self.offset + (self.slope or 0.0) * times
+        for at, size in self.jumps:
+            error = error + size * (times >= at)
+        return error
+
+    def corrected(self, spans: Ints) -> Ints:
+        """Hypothesis times moved to the reference's clock."""
+        rate, seconds = 1 + (self.slope or 0.0), spans / SECOND
+        shift, level = np.full(seconds.shape, self.offset), self.offset
+        for at, size in self.jumps:
+            shift += size * (seconds >= at * rate + level + size / 2)
+            level += size
+        moved: Ints = np.rint((seconds - shift) / rate * SECOND).astype(np.int64)
+        np.maximum(moved[1], moved[0], out=moved[1])
+        return moved
+
+
+def median(values: Floats) -> float:
+    """np.median at a fifth of its overhead."""
+    ordered = np.sort(values)
+    return float(ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
+
+
+def fit_clock(times: Floats, errors: Floats) -> Clock | None:
+    """Times must be in order. Returns None when there are too few to fit."""
+    if len(times) < FEWEST_POINTS:
+        return None
+    slope = _rough_slope(times, errors)
+    # With a wrong unit the noise scales too, and must not pass for jumps.
+    unit = 1.0 if -0.5 < slope < 1 else max(1 + slope, 1e-6)
+    bounds: list[int] = []
+    for _ in range(4):
+        before, bounds = bounds, _pieces(times, (errors - slope * times) / unit)
+        if bounds == before:
+            break
+        rough, (slope, uncertainty) = slope, _refine_slope(times, errors, bounds, slope, unit)
+        if len(bounds) == 2 and abs(slope - rough) * (times[-1] - times[0]) < 0.2 * unit:
+            break
+    span = float(times[-1] - times[0])
+    clear = abs(slope) > 3 * uncertainty and abs(slope) * span > 0.15
+    supported = slope > -1 and (clear or span >= _LONG_RECORDING or uncertainty * 3600 < 0.25)
+    residual = errors - slope * times if supported else errors
+    if not supported and len(bounds) > 2:
+        bounds = _pieces(times, residual)
+    levels = [median(residual[start:stop]) for start, stop in pairwise(bounds)]
+    jumps = tuple(
+        (float(times[at - 1] + times[at]) / 2, after - before)
+        for at, (before, after) in zip(bounds[1:-1], pairwise(levels), strict=True)
+    )
+    return Clock(levels[0], slope if supported else None, jumps)
+
+
+def _rough_slope(times: Floats, errors: Floats) -> float:
+    """The median slope between points an eighth of the way apart, few of which straddle a jump."""
+    lag = max(len(times) // 8, 1)
+    run, rise = times[lag:] - times[:-lag], errors[lag:] - errors[:-lag]
+    return median(rise[run > 0] / run[run > 0]) if run.any() else 0.0
+
+
+def _refine_slope(
+    times: Floats, errors: Floats, bounds: list[int], slope: float, unit: float
+) -> tuple[float, float]:
+    """One slope for all pieces by reweighted least squares, and its standard error."""
+    pieces = [slice(start, stop) for start, stop in pairwise(bounds)]
+    for _ in range(3):
+        residual, spread = errors - slope * times, times.copy()
+        for piece in pieces:
+            residual[piece] -= median(residual[piece])
+        noise = 1.48 * median(abs(residual))
+        weight = 1 / (1 + (residual / (2 * noise + 0.005 * unit)) ** 2)
+        for piece in pieces:
+            spread[piece] -= weight[piece].dot(times[piece]) / weight[piece].sum()
+        weighted = weight * spread
+        leverage = float(weighted.dot(spread))
+        if leverage < 1e-6:
+            return 0.0, np.inf
+        slope += float(weighted.dot(residual)) / leverage
+    # Neighbouring errors are not independent, and a handful of points understates their noise.
+    return slope, 1.5 * (1 + 10 / len(times)) * noise / leverage**0.5
+
+
+def _pieces(times: Floats, residual: Floats) -> list[int]:
+    """The bounds of the stretches between lasting steps."""
+    bounds, pending = [0, len(times)], [(0, len(times))]
+    while pending:
+        start, stop = pending.pop()
+        if at := _likeliest_step(residual[start:stop]):
+            bounds.append(start + at)
+            pending += [(start, start + at), (start + at, stop)]
+    bounds.sort()
+    shortest = min(_SHORTEST_PIECE, float(times[-1] - times[0]) / 5)
+    levels = [median(residual[start:stop]) for start, stop in pairwise(bounds)] if len(bounds) > 2 else []
+    placed = False
+    while len(levels) > 1:
+        steps = [abs(after - before) for before, after in pairwise(levels)]
+        weakest = steps.index(min(steps))
+        # Slightly under the limit, so that a jump of exactly that size survives noise.
+        if steps[weakest] >= 0.9 * SMALLEST_JUMP:
+            if not placed:
+                for at in range(1, len(levels)):
+                    bounds[at] = bounds[at - 1] + _place(
+                        residual[bounds[at - 1] : bounds[at + 1]], *levels[at - 1 : at + 1]
+                    )
+                placed = True
+            brief = [
+                at
+                for at, (start, stop) in enumerate(pairwise(bounds))
+                if stop - start < FEWEST_POINTS or times[stop - 1] - times[start] < shortest
+            ]
+            if not brief:
+                break
+            weakest = min(
+                (at for at in (brief[0] - 1, brief[0]) if 0 <= at < len(steps)), key=steps.__getitem__
+            )
+        del bounds[weakest + 1]
+        levels[weakest : weakest + 2] = [median(residual[bounds[weakest] : bounds[weakest + 1]])]
+        placed = False
+    return bounds
+
+
+def _likeliest_step(residual: Floats) -> int:
+    """Where the mean of the clipped residuals changes most, or 0 if it does not clearly change."""
+    size = len(residual)
+    if size < 2 * FEWEST_POINTS:
+        return 0
+    clipped = np.minimum(np.maximum(residual - median(residual), -1), 1)
+    before = np.arange(FEWEST_POINTS, size - FEWEST_POINTS + 1)
+    total = clipped.cumsum()
+    excess = abs(total[before - 1] - before * (total[-1] / size))
+    strength = excess / np.sqrt(before * (size - before) / size)
+    best = strength.argmax()
+    # Noise is judged between neighbours, which a step hardly touches.
+    noise = float(abs(clipped[1:] - clipped[:-1]).sum()) / size
+    return int(before[best]) if strength[best] > max(3 * noise, 0.6) else 0
+
+
+def _place(residual: Floats, before: float, after: float) -> int:
+    """The split that puts most points nearer to their own level."""
+    step = abs(after - before)
+    cost = np.minimum(abs(residual - before), step) - np.minimum(abs(residual - after), step)
+    return int(cost[:-1].cumsum().argmin()) + 1

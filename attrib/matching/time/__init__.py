@@ -1,0 +1,1 @@
+"""Who is active when, and which time is scored."""

@@ -1,0 +1,109 @@
+"""The time join: a recording cut at every boundary, and who is active on each side in each slice."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attrib.arrays import Array, Ints, running_total, table
+from attrib.spans import STRIDE, crossings, lengths, union_by
+from attrib.transcript import Turns
+
+
+@dataclass(slots=True)
+class TimeJoin:
+    """Turns and pairs are ranges of slices, so memory follows the turns however many labels there are."""
+
+    cuts: Ints
+    shape: tuple[int, int]
+    reference: Turns
+    hypothesis: Turns
+    # Per slice, the active turns of each side.
+    reference_count: Ints
+    hypothesis_count: Ints
+    # Per pair of a reference turn and a hypothesis turn that meet.
+    person: Ints
+    label: Ints
+    shared_slices: Ints
+    # Where a speaker's own turns stack, only turns of one layer can be each other's match.
+    same_layer: Array | bool
+
+    def active(self, slices: Ints) -> Ints:
+        """Per slice, how many of these ranges hold it."""
+        return _active(slices, len(self.cuts))
+
+    def active_during(self, spans: Ints) -> Ints:
+        """The same for spans of time whose edges are among the cuts."""
+        return self.active(self.cuts[:-1].searchsorted(spans))
+
+    def shared(self, weights: Array) -> Array:
+        """The weight of the slices that each person shares with each label."""
+        return table(self.person, self.label, self.shape, weigh(self.shared_slices, weights))
+
+    def own(self, weights: Array) -> tuple[Array, Array]:
+        """The weight of the slices in which each person, and each label, is active."""
+        people, labels = (
+            np.bincount(side.speaker, weigh(side.times, weights), size)
+            for side, size in zip((self.reference, self.hypothesis), self.shape, strict=True)
+        )
+        return people, labels
+
+    def matches(self, mapping: Ints) -> Turns:
+        """The ranges in which a person and their label are both active."""
+        matched = ((mapping[self.person] == self.label) & self.same_layer).nonzero()[0]
+        return Turns(self.shared_slices.take(matched, axis=1), self.person[matched])
+
+
+def weigh(slices: Ints, weights: Array) -> Array:
+    """The summed weight of each range of slices."""
+    return lengths(running_total(weights)[slices])
+
+
+def join_times(
+    reference: Turns,
+    hypothesis: Turns,
+    shape: tuple[int, int],
+    extra_cuts: list[Ints],
+    *,
+    stack: bool = False,
+) -> TimeJoin:
+    """Join two sides. A speaker who overlaps themself counts once, or with `stack` once per turn."""
+    times = np.concatenate((reference.times, hypothesis.times), axis=1)
+    speaker = np.concatenate((reference.speaker, hypothesis.speaker + shape[0]))
+    cuts = np.concatenate((times, *extra_cuts), axis=None) if times.size else np.zeros(1, np.int64)
+    cuts.sort()
+    if stack:
+        times, speaker, layer = _layers(times, speaker)
+    else:
+        times, speaker = union_by(times, speaker)
+    slices = cuts.searchsorted(times)
+    split = speaker.searchsorted(shape[0])
+    people = Turns(slices[:, :split], speaker[:split])
+    labels = Turns(slices[:, split:], speaker[split:] - shape[0])
+    in_reference, in_hypothesis, shared = crossings(people.times, labels.times)
+    return TimeJoin(
+        cuts,
+        shape,
+        people,
+        labels,
+        _active(people.times, len(cuts)),
+        _active(labels.times, len(cuts)),
+        people.speaker[in_reference],
+        labels.speaker[in_hypothesis],
+        shared,
+        layer[in_reference] == layer[split + in_hypothesis] if stack else True,
+    )
+
+
+def _active(slices: Ints, cuts: int) -> Ints:
+    steps = np.bincount(slices[0], minlength=cuts) - np.bincount(slices[1], minlength=cuts)
+    return steps.cumsum()[:-1]
+
+
+def _layers(times: Ints, speaker: Ints) -> tuple[Ints, Ints, Ints]:
+    """Recut each speaker's turns so that layer k is where more than k of them are active."""
+    starts, ends = np.sort(times + speaker * STRIDE)
+    speaker, position = np.sort(speaker), np.arange(len(speaker))
+    opening = position - ends.searchsorted(starts)
+    closing = starts.searchsorted(ends, "right") - 1 - position
+    by_opening, by_closing = np.lexsort((opening, speaker)), np.lexsort((closing, speaker))
+    return np.array((starts[by_opening], ends[by_closing])) - speaker * STRIDE, speaker, opening[by_opening]

@@ -1,0 +1,89 @@
+"""What is scored: the UEM, the reference's marks, collars and skipped overlap."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from attrib.arrays import Ints, Mask
+from attrib.matching.time.join import TimeJoin
+from attrib.settings import Settings
+from attrib.spans import NO_SPANS, SECOND, depth, ticks
+from attrib.transcript import Transcript, Turns
+
+SILENCE, SINGLE, OVERLAP = range(3)
+REGIONS = ("silence", "single", "overlap")
+_NON_LEXICAL_MARGIN = SECOND // 2
+
+
+@dataclass(slots=True)
+class Scope:
+    uem: Ints | None
+    # Without a UEM, md-eval scores only from the reference's first edge to its last.
+    extent: Ints | None
+    marked: Ints
+    non_lexical: Ints
+    collars: Ints
+    # With --skip-overlap, the reference's turns as written: two at once are overlap.
+    skip_turns: Ints
+    marked_overlap: Ints
+
+    def edges(self) -> list[Ints]:
+        spans = (self.uem, self.marked, self.non_lexical, self.collars, self.skip_turns, self.marked_overlap)
+        return [each for each in spans if each is not None and each.size]
+
+    def durations(self, join: TimeJoin) -> dict[str, Ints]:
+        """The length of each slice, and what remains of it after each exclusion in turn."""
+        remaining = join.cuts[1:] - join.cuts[:-1]
+        stages = {"all": remaining}
+        if self.uem is not None:
+            remaining = stages["outside_uem"] = remaining * (join.active_during(self.uem) > 0)
+        if self.marked.size:
+            remaining = stages["marked"] = remaining * (join.active_during(self.marked) == 0)
+        stages["annotated"] = remaining
+        if self.extent is not None:
+            remaining = remaining * (join.active_during(self.extent) > 0)
+        stages["mapped"] = remaining
+        for name, spans in (("non_lexical", self.non_lexical), ("collar", self.collars)):
+            if spans.size:
+                remaining = stages[name] = remaining * (join.active_during(spans) == 0)
+        if self.skip_turns.size:
+            crowd = join.active_during(self.skip_turns) + 2 * join.active_during(self.marked_overlap)
+            remaining = stages["skipped_overlap"] = remaining * (crowd < 2)
+        stages["scored"] = remaining
+        return stages
+
+    def holds_words(self, middles: Ints) -> Mask:
+        kept: Mask = depth(self.marked, middles) == 0
+        return kept if self.uem is None else kept & (depth(self.uem, middles) > 0)
+
+    def regions(self, join: TimeJoin) -> Ints:
+        """Per slice: silence, single or overlap, by the distinct speakers of the reference."""
+        region = np.minimum(join.reference_count, OVERLAP)
+        if self.marked_overlap.size:
+            region[join.active_during(self.marked_overlap) > 0] = OVERLAP
+        return region
+
+
+def make_scope(reference: Transcript, turns: Turns, uem: Ints | None, settings: Settings) -> Scope:
+    times, marks = turns.times, reference.marks
+    extent, marked, non_lexical, collars = None, NO_SPANS, NO_SPANS, NO_SPANS
+    if settings.convention == "md-eval" and uem is None:
+        extent = np.array([[times.min()], [times.max()]]) if times.size else NO_SPANS
+    if marks:
+        marked = np.hstack((marks.get("unscored", NO_SPANS), marks.get("unintelligible", NO_SPANS)))
+        if "non_lexical" in marks and settings.convention != "pyannote":
+            non_lexical = _widen(marks["non_lexical"], np.sort(times, axis=None))
+    if settings.collar:
+        edges = (times[:, times[1] > times[0]] if settings.convention == "pyannote" else times).ravel()
+        collars = np.array((edges - ticks(settings.collar), edges + ticks(settings.collar)))
+    skip_turns = times if settings.skip_overlap else NO_SPANS
+    return Scope(uem, extent, marked, non_lexical, collars, skip_turns, marks.get("overlap", NO_SPANS))
+
+
+def _widen(sounds: Ints, edges: Ints) -> Ints:
+    """md-eval leaves out half a second around a laugh or cough, but not past a turn's edge."""
+    starts, ends = sounds[0] - _NON_LEXICAL_MARGIN, sounds[1] + _NON_LEXICAL_MARGIN
+    edges = np.concatenate(([starts.min()], edges, [ends.max()]))
+    edges.sort()
+    before, after = edges[edges.searchsorted(sounds[0], "right") - 1], edges[edges.searchsorted(sounds[1])]
+    return np.array((np.maximum(starts, before), np.minimum(ends, after)))

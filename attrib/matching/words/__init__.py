@@ -1,0 +1,1 @@
+"""Which word answers to which."""

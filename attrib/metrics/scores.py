@@ -1,0 +1,47 @@
+"""The scores of one recording, or of many pooled. A measure that the inputs do not allow is None."""
+
+from attrib.metrics.attribution import Attribution, Matrix
+from attrib.metrics.clustering import Clustering, SpeakerCount
+from attrib.metrics.confidence import Confidence
+from attrib.metrics.counts import Record
+from attrib.metrics.coverage import Coverage
+from attrib.metrics.der import Der
+from attrib.metrics.jer import Jer
+from attrib.metrics.names import LabelName, Naming
+from attrib.metrics.overlap import Overlap
+from attrib.metrics.passages import Passages
+from attrib.metrics.speakers import SpeakerScores
+from attrib.metrics.terms import Recovery
+from attrib.metrics.timing import Timing
+from attrib.metrics.word_errors import ErrorRate, WordErrors
+
+
+class Scores(Record, frozen=True, kw_only=True):
+    der: Der | None = None
+    jer: Jer | None = None
+    clustering: Clustering | None = None
+    speaker_count: SpeakerCount | None = None
+    wer: WordErrors | None = None
+    cer: ErrorRate | None = None
+    cpwer: WordErrors | None = None
+    tcpwer: WordErrors | None = None
+    wder: ErrorRate | None = None
+    attribution: Attribution | None = None
+    passages: Passages | None = None
+    terms: dict[str, Recovery] | None = None
+    overlap: Overlap | None = None
+    timing: Timing | None = None
+    naming: Naming | None = None
+    identification: Der | None = None
+    word_identification: WordErrors | None = None
+    confidence: Confidence | None = None
+    # These belong to one recording, since speakers' ids need not hold across a corpus.
+    names: list[LabelName] | None = None
+    name_notes: list[str] | None = None
+    speakers: list[SpeakerScores] | None = None
+    # Seconds by label and person, and words by person and label.
+    time_matrix: Matrix | None = None
+    word_matrix: Matrix | None = None
+    coverage: Coverage
+    # For each measure that was asked for and is None, what is missing.
+    unavailable: dict[str, str] = {}

@@ -1,0 +1,140 @@
+"""What the page's script draws for one recording, as columns. Times are in milliseconds."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from attrib.arrays import Array, Ints
+from attrib.matching.assignment import inverse
+from attrib.matching.clock.timestamps import pair_timestamps
+from attrib.matching.joins import Joins
+from attrib.metrics.der import slice_errors
+from attrib.metrics.findings import Finding, error_spans, overlap_spans, spans_where
+from attrib.report.word_rows import shown
+from attrib.result import Result, System
+from attrib.spans import SECOND
+from attrib.text.words import Words
+
+_PAUSE_BETWEEN_TURNS = SECOND
+# A long monologue is cut, so that the two sides stay level on the page.
+_MOST_WORDS_IN_TURN = 48
+# How far from a paired neighbour a spare word of the hypothesis still joins that neighbour's turn.
+_REACH = 2 * SECOND
+
+
+def evidence(result: Result, system: System) -> Iterator[dict[str, Any]]:
+    findings: dict[str, list[Finding]] = {}
+    for finding in system.findings:
+        findings.setdefault(finding.recording, []).append(finding)
+    for recording, scores in system.recordings.items():
+        joins = result.joins(recording, system.name)
+        yield {
+            "people": joins.reference.speakers,
+            "labels": joins.hypothesis.speakers,
+            "wrongNames": [each.label for each in scores.names or [] if each.contradicted],
+            "activity": _activity(joins) if joins.has_times else None,
+            "words": _words(joins) if joins.has_words else None,
+            "timing": _timing(joins) if scores.timing and scores.timing.measured else None,
+            "findings": findings.get(recording, []),
+        }
+
+
+def _milliseconds(ticks: Ints) -> Any:
+    return ((ticks + 500) // 1000).tolist()
+
+
+def _digits(values: Array) -> str:
+    return (values + ord("0")).astype(np.uint8).tobytes().decode()
+
+
+def _activity(joins: Joins) -> dict[str, Any]:
+    errors = error_spans(joins, slice_errors(joins.counted_time, joins.time_mapping))
+    said, heard = (
+        {"spans": _milliseconds(joins.time.cuts[side.times]), "speaker": side.speaker.tolist()}
+        for side in (joins.time.reference, joins.time.hypothesis)
+    )
+    return {
+        "extent": _milliseconds(joins.time.cuts[[0, -1]]),
+        "said": said,
+        "heard": heard,
+        "mapping": joins.time_mapping.tolist(),
+        "overlap": _milliseconds(overlap_spans(joins)),
+        "unscored": _milliseconds(spans_where(joins, joins.durations["annotated"] == 0)),
+        "errors": {kind: _milliseconds(spans) for kind, spans in errors.items()},
+    }
+
+
+def _timing(joins: Joins) -> dict[str, Any]:
+    found = pair_timestamps(joins)
+    return {
+        "time": _milliseconds(found.time),
+        "error": _milliseconds(found.error),
+        "clock": found.clock and found.clock._asdict(),
+    }
+
+
+def _words(joins: Joins) -> dict[str, Any]:
+    join = joins.word_join
+    sides = []
+    for number, (words, classes, turn) in enumerate(
+        zip(joins.words, (join.reference_class, join.hypothesis_class), _turns(joins), strict=True)
+    ):
+        sides.append(
+            {
+                "text": " ".join(shown(words).tolist()),
+                "speaker": words.speaker.tolist(),
+                "class": _digits(classes),
+                "region": _digits(joins.word_regions[number]) if joins.has_word_times else None,
+                "turn": turn.tolist(),
+                "start": _milliseconds(words.times[0]) if words.timed else None,
+                "measured": _digits(words.measured[0]),
+            }
+        )
+    return {"sides": sides, "partner": join.partner.tolist(), "mapping": join.mapping.tolist()}
+
+
+def _turns(joins: Joins) -> tuple[Ints, Ints]:
+    """Each word's turn on the page. A turn is one person's, with the hypothesis's words that answer to it."""
+    said, heard = joins.words
+    partner = inverse(joins.word_join.partner, len(heard))
+    mine = _group(said, said.streams if said.timed else np.arange(len(said)))
+    theirs = np.append(mine, -1)[partner]
+    order = heard.streams if joins.has_word_times else np.arange(len(heard))
+    for direction in (order, order[::-1]):
+        _adopt(heard, theirs, direction, partner >= 0, _REACH if joins.has_word_times else None)
+    alone = order[theirs[order] < 0]
+    theirs[alone] = len(said) + _group(heard, alone)[alone]
+    start = [side.times[0] if joins.has_word_times else np.arange(len(side)) for side in (said, heard)]
+    used, turn = np.unique(np.concatenate((mine, theirs)), return_inverse=True)
+    begins = np.full(len(used), np.iinfo(np.int64).max)
+    own = np.concatenate((np.arange(len(said)), len(said) + alone))
+    np.minimum.at(begins, turn[own], np.concatenate(start)[own])
+    numbered = inverse(begins.argsort(kind="stable"), len(used))[turn]
+    return numbered[: len(said)], numbered[len(said) :]
+
+
+def _group(words: Words, order: Ints) -> Ints:
+    """Number the runs of one speaker's words, taken in the given order."""
+    this, following = order[:-1], order[1:]
+    opens = np.ones(len(order), bool)
+    opens[1:] = words.speaker[this] != words.speaker[following]
+    if words.timed:
+        opens[1:] |= words.times[0][following] - words.times[1][this] > _PAUSE_BETWEEN_TURNS
+    run = opens.cumsum() - 1
+    size, place = np.bincount(run)[run], np.arange(len(order)) - opens.nonzero()[0][run]
+    piece = place * -(-size // _MOST_WORDS_IN_TURN) // size
+    opens[1:] |= piece[1:] != piece[:-1]
+    group = np.zeros(len(words), np.int64)
+    group[order] = opens.cumsum() - 1
+    return group
+
+
+def _adopt(heard: Words, turn: Ints, order: Ints, paired: Array, reach: int | None) -> None:
+    """Give words that have no turn that of the last paired word before them in the order."""
+    donor = order[np.maximum.accumulate(np.where(paired[order], np.arange(len(order)), 0))]
+    takes = (turn[order] < 0) & paired[donor]
+    if reach is not None:
+        takes &= heard.speaker[order] == heard.speaker[donor]
+        takes &= abs(heard.middle[order] - heard.middle[donor]) <= reach
+    turn[order[takes]] = turn[donor[takes]]

@@ -1,0 +1,307 @@
+"""The scores in plain sentences, which the terminal and the page share."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrib.decisions.comparison import Comparison
+from attrib.decisions.figures import HEADLINES
+from attrib.errors import plural, some
+from attrib.metrics.confidence import Calibration
+from attrib.metrics.der import Der
+from attrib.metrics.jer import Jer
+from attrib.metrics.names import Naming
+from attrib.metrics.scores import Scores
+from attrib.metrics.timing import Clicks, Timing
+from attrib.report.layout import duration, percent
+from attrib.result import Result, System
+
+QUESTIONS = (
+    "Who said what?",
+    "What happens when people talk at once?",
+    "If I click a word, do I hear it?",
+    "Can I trust the names?",
+)
+FINDING_TITLES = {
+    "loop": "Repetition loop",
+    "added": "Text added in silence",
+    "missing": "Missing passage",
+    "wrong_speaker": "Wrong speaker",
+    "missed_speech": "Missed speech",
+    "false_alarm": "Speech where there is none",
+    "clicks_miss": "Clicks miss",
+    "term": "Protected term",
+    "name": "Participant's name",
+    "number": "Number",
+    "negation": "Negation",
+}
+BASES = {"words": "word starts", "segments": "segment starts", "activity": "turn starts"}
+
+
+def title(result: Result) -> str:
+    systems = some(system.name for system in result.systems)
+    return f"{systems} against {result.reference}: {plural(len(result.recordings), 'recording')}"
+
+
+def denominator(counts: Any) -> str:
+    if isinstance(counts, Der):
+        return f"of {duration(counts.total)} of speech"
+    if isinstance(counts, Jer):
+        return f"over {plural(counts.speakers, 'speaker')}"
+    return (
+        f"of {plural(counts.total, 'click') if isinstance(counts, Clicks) else plural(counts.length, 'word')}"
+    )
+
+
+def share(part: float, whole: float) -> str:
+    return percent(part / whole if whole else None)
+
+
+def who_said_what(scores: Scores) -> Iterator[str]:
+    if (der := scores.der) and der.total:
+        missed, false_alarm, confusion = (
+            share(part, der.total) for part in (der.missed, der.false_alarm, der.confusion)
+        )
+        yield f"DER is {missed} missed, {false_alarm} false alarm and {confusion} wrong speaker."
+    if words := scores.attribution:
+        total = words.reference_words
+        yield (
+            f"Of {plural(total, 'word')}, {share(words.correct, total)} are correct, "
+            f"{share(words.wrong_speaker, total)} "
+            f"went to the wrong speaker, {share(words.misrecognized, total)} were misrecognized and "
+            f"{share(words.missed, total)} missed; "
+            f"{words.added:,} were added and {words.duplicated:,} duplicated."
+        )
+    if passages := scores.passages:
+        added, loops, missing = (
+            f"{each.count:,} ({plural(each.words, 'word')})"
+            for each in (passages.added, passages.loops, passages.missing)
+        )
+        yield f"Whole passages: missing {missing}, added in silence {added}, repetition loops {loops}."
+    for kind, terms in (scores.terms or {}).items():
+        if terms.total:
+            yield (
+                f"{kind.capitalize()}: {terms.recovered:,} of {terms.total:,} exact, "
+                f"{terms.right_speaker:,} also under the right speaker."
+            )
+    if (count := scores.speaker_count) and scores.coverage.recordings > 1:
+        yield (
+            f"The number of speakers is right in {count.right}, "
+            f"too low in {count.too_few} and too high in {plural(count.too_many, 'recording')}."
+        )
+    elif count:
+        yield (
+            f"The reference has {plural(count.reference, 'speaker')}, "
+            f"and the system found {count.hypothesis}."
+        )
+    if (clusters := scores.clustering) and clusters.purity is not None:
+        yield (
+            f"Labels have a purity of {percent(clusters.purity)} and a coverage of "
+            f"{percent(clusters.coverage)}."
+        )
+
+
+def spread(system: System) -> Iterator[str]:
+    for measure, rates in system.speaker_spread.items() if len(system.recordings) > 1 else ():
+        yield (
+            f"Over {plural(rates.speakers, 'speaker')}, {'DER' if measure == 'der' else 'word error'} "
+            f"runs from {percent(rates.p10, 0)} to {percent(rates.p90, 0)} (10th to 90th percentile); "
+            f"the worst is {rates.worst_speaker} in {rates.worst_recording}, at {percent(rates.worst, 0)}."
+        )
+
+
+def finding_overlap(scores: Scores) -> Iterator[str]:
+    if not (overlap := scores.overlap):
+        return
+    detection = overlap.detection
+    floor = f"a system with one speaker at a time cannot get DER below {percent(overlap.floor)}."
+    if not detection.reference_seconds:
+        yield "The reference has no overlap in what was scored."
+    elif overlap.one_at_a_time:
+        yield f"This system never gives two speakers at once, and {floor}"
+    else:
+        yield (
+            f"It finds {percent(detection.recall)} of the overlap, with a precision of "
+            f"{percent(detection.precision)} (F1 {percent(detection.f1)}). Here {floor}"
+        )
+
+
+def talking_at_once(scores: Scores) -> Iterator[str]:
+    if not (overlap := scores.overlap):
+        return
+    silence, kept = overlap.regions["silence"], overlap.kept
+    words = f" and {plural(silence.words.insertions, 'extra word')}" if silence.words else ""
+    yield (
+        f"In {duration(silence.seconds)} of silence it has {duration(silence.der.false_alarm)} of "
+        f"speech{words}."
+    )
+    yield from finding_overlap(scores)
+    if total := kept.both + kept.first_only + kept.second_only + kept.neither:
+        yield (
+            f"In {plural(total, 'overlap')} it kept both people {kept.both:,} times, "
+            "only the one already speaking "
+            f"{kept.first_only:,}, only the one who came in {kept.second_only:,}, "
+            f"and neither {kept.neither:,}."
+        )
+    recall = (
+        f"{length}, {percent(each.rate, 0)} of {each.total:,}"
+        for length, each in overlap.turn_recall.items()
+        if each.total
+    )
+    if by_length := "; ".join(recall):
+        yield f"Turns found, by length: {by_length}."
+    if overlap.estimated_word_times:
+        yield "Word regions rest on estimated times, since some words have only their segment's."
+
+
+def clicking(scores: Scores, faults: dict[str, Timing]) -> Iterator[str]:
+    if not (timing := scores.timing):
+        return
+    click = timing.click
+    if not timing.starts:
+        yield (
+            f"Too little evidence: none of the {timing.items:,} {BASES[timing.basis]} could be paired with "
+            "the reference's."
+        )
+        return
+    yield (
+        f"{percent(click.rate)} of {plural(click.total, 'click')} land; "
+        f"{click.early:,} are too early and {click.late:,} too late. "
+        f"That covers {share(timing.measured, timing.items)} of the system's {timing.items:,} "
+        f"{BASES[timing.basis]}."
+    )
+    ends = f" Ends: {timing.ends.median:.2f} s and {timing.ends.p95:.2f} s." if timing.ends else ""
+    starts = timing.starts
+    yield (
+        f"Starts are off by {starts.median:.2f} s typically, "
+        f"{starts.p95:.2f} s at the 95th percentile and {starts.worst:.1f} s at worst.{ends}"
+    )
+    if timing.pre_roll is None:
+        yield "No pre-roll would make 95% of clicks land."
+    elif timing.pre_roll:
+        yield f"A player that starts {timing.pre_roll:.2f} s early would land 95%."
+    if timing.wait:
+        yield (
+            f"Only segments have times: from a segment's start, a listener waits {timing.wait.median:.1f} s "
+            f"for the word typically, and {timing.wait.p95:.1f} s at the 95th percentile."
+        )
+    yield from _clocks(scores, timing, faults)
+
+
+def _clocks(scores: Scores, timing: Timing, faults: dict[str, Timing]) -> Iterator[str]:
+    several = scores.coverage.recordings > 1
+    if several and faults:
+        yield f"The clock is off in {len(faults)} of {scores.coverage.recordings} recordings."
+    for recording, fault in list(faults.items())[:5]:
+        yield f"{recording if several else 'The clock'} {fault.fault}." + (
+            f" Likely cause: {fault.cause}." if fault.cause else ""
+        )
+    if len(faults) > 5:
+        yield f"The others are {some(list(faults)[5:])}."
+    if timing.corrected:
+        after = ((name, getattr(timing.corrected, name)) for name in ("der", "tcpwer"))
+        figures = " and ".join(
+            f"{HEADLINES[name].short} {percent(counts.rate, 2)}" for name, counts in after if counts
+        )
+        yield f"With the clock corrected: {figures}. The figures above are uncorrected."
+    elif "clock" in scores.unavailable:
+        yield f"No clock was fitted: {scores.unavailable['clock']}."
+    elif timing.offset is not None:
+        drift = (
+            "too short to tell a drift" if timing.drift is None else f"drift {timing.drift:+.2f} s an hour"
+        )
+        yield f"No clock fault: offset {timing.offset:+.2f} s, {drift}, no jumps."
+    else:
+        yield "No clock fault was found."
+
+
+def wrong_names(naming: Naming) -> str:
+    carry = "carries" if naming.contradicted == 1 else "carry"
+    return f"{naming.contradicted:,} of {plural(naming.labels, 'label')} {carry} the wrong person's name."
+
+
+def trusting_names(scores: Scores) -> Iterator[str]:
+    if not (naming := scores.naming):
+        return
+    if naming.contradicted:
+        yield wrong_names(naming)
+    safe = f"{naming.named_labels:,} of {plural(naming.labels, 'label')} can safely be named"
+    safe = f"From the evidence, {safe}" if naming.contradicted else safe
+    if naming.named_speech:
+        yield (
+            f"{safe}: {percent(naming.named_share)} of the speech. "
+            f"Of that, {percent(naming.misnamed_share)} would carry a wrong name."
+        )
+    else:
+        yield f"{safe}."
+    given = [
+        f"{percent(counts.rate, 2)} {denominator(counts)}"
+        for counts in (scores.identification, scores.word_identification)
+        if counts
+    ]
+    if given:
+        yield f"With the system's names taken as given, the error is {' and '.join(given)}."
+
+
+def own_confidence(scores: Scores) -> Iterator[str]:
+    for what in ("words", "speakers"):
+        found: Calibration | None = getattr(scores.confidence, what, None)
+        if found:
+            yield (
+                f"Its confidence in {what} has a calibration error of {found.calibration_error:.3f} and a "
+                "Brier score of "
+                f"{found.brier:.3f}, over {found.count:,}. Reviewing the least confident tenth leaves "
+                f"{found.errors_after_review:,.0f} of {plural(found.errors, 'error')}."
+            )
+
+
+def left_out(scores: Scores) -> Iterator[str]:
+    coverage = scores.coverage
+    if time := coverage.time:
+        reasons = {
+            "outside the UEM": time.outside_uem,
+            "marked as unscored or unintelligible": time.marked,
+            "around non-lexical sounds": time.non_lexical,
+            "in collars": time.collar,
+            "in skipped overlap": time.skipped_overlap,
+        }
+        lost = ", ".join(f"{duration(seconds)} {reason}" for reason, seconds in reasons.items() if seconds)
+        whole = f"{duration(time.total)} of reference speech"
+        yield (
+            f"Of {whole}, {share(time.scored, time.total)} was scored. Left out: {lost}."
+            if lost
+            else f"All {whole} was scored."
+        )
+    if (words := coverage.words) and (words.reference_left_out or words.hypothesis_left_out):
+        yield (
+            "Outside the scored region: "
+            f"{words.reference_left_out:,} of {words.reference_words:,} reference words, "
+            f"and {words.hypothesis_left_out:,} of {words.hypothesis_words:,} hypothesis words."
+        )
+    if words and words.unintelligible_marks:
+        yield f"The reference has {plural(words.unintelligible_marks, 'mark')} for unintelligible speech."
+    by_reason: dict[str, list[str]] = {}
+    for measure, reason in scores.unavailable.items():
+        # A missing clock is told with the timing.
+        if measure != "clock":
+            by_reason.setdefault(reason, []).append(measure)
+    yield from (f"Not measured ({', '.join(measures)}): {reason}." for reason, measures in by_reason.items())
+
+
+def verification(system: System) -> Iterator[str]:
+    if found := system.verification:
+        yield f"{'Verified: the two agree' if found.agrees else 'The two differ'}. {found.explanation}"
+
+
+def requirements(result: Result) -> Iterator[str]:
+    for each in result.requirements:
+        yield f"{'ok' if each.passed else 'FAILED'}: {each.requirement} for {each.system} ({each.detail})"
+
+
+def clock_faults(recordings: dict[str, Scores]) -> dict[str, Timing]:
+    return {key: scores.timing for key, scores in recordings.items() if scores.timing and scores.timing.fault}
+
+
+def verdict(comparison: Comparison) -> str:
+    if comparison.winner:
+        return f"{comparison.winner} is better"
+    return "too few recordings to say" if comparison.low is None else "too close to call"

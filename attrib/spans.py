@@ -1,0 +1,82 @@
+"""Arithmetic on spans of time. A set of them is a (2, n) integer array: starts above ends."""
+
+import numpy as np
+
+from attrib.arrays import Ints, expand, running_total
+
+SECOND = 1_000_000
+# Adding group * STRIDE lays groups end to end on one axis, so one sort or search serves them all.
+STRIDE = 1 << 43
+NO_SPANS: Ints = np.zeros((2, 0), np.int64)
+
+
+def ticks(seconds: float) -> int:
+    return round(seconds * SECOND)
+
+
+def lengths(spans: Ints) -> Ints:
+    length: Ints = spans[1] - spans[0]
+    return length
+
+
+def union(spans: Ints, gap: int = 0) -> Ints:
+    """Sorted, disjoint spans that cover the same time and bridge pauses of at most `gap`."""
+    edges = spans.copy()
+    edges.sort()
+    keep = np.empty(edges.shape, bool)
+    keep[0, :1] = keep[1, -1:] = True
+    keep[0, 1:] = keep[1, :-1] = edges[0, 1:] - edges[1, :-1] > gap
+    merged: Ints = edges[keep].reshape(2, -1)
+    return merged
+
+
+def union_by(spans: Ints, group: Ints, gap: int = 0) -> tuple[Ints, Ints]:
+    """The union within each group, sorted by group and then time."""
+    if not len(group):
+        return spans, group
+    keys = union(spans + group * STRIDE, gap)
+    # Any time of the recording serves as the origin: all lie within a stride of each other.
+    merged_group = (keys[0] - spans[0].min()) // STRIDE
+    return keys - merged_group * STRIDE, merged_group
+
+
+def depth(spans: Ints, points: Ints) -> Ints:
+    """How many spans hold each point. A span holds its start and not its end."""
+    starts, ends = np.sort(spans)
+    held: Ints = starts.searchsorted(points, "right") - ends.searchsorted(points, "right")
+    return held
+
+
+def difference(spans: Ints, holes: Ints) -> Ints:
+    cuts = np.sort(np.concatenate((spans, holes), axis=None))
+    pieces = np.array((cuts[:-1], cuts[1:]))
+    return union(pieces[:, (depth(spans, pieces[0]) > 0) & (depth(holes, pieces[0]) == 0)])
+
+
+def covered(disjoint: Ints, spans: Ints) -> Ints:
+    """How much of each span lies inside a sorted, disjoint set."""
+    if not disjoint.size:
+        return np.zeros(spans.shape[1], np.int64)
+    started = disjoint[0].searchsorted(spans)
+    unfinished = np.maximum(disjoint[1][started - 1] - spans, 0) * (started > 0)
+    return lengths(running_total(lengths(disjoint))[started] - unfinished)
+
+
+def starting_inside(spans: Ints, points: Ints, *, strictly: bool = False) -> tuple[Ints, Ints]:
+    """Every (span, point) with the point inside the span, or strictly after its start."""
+    order = points.argsort()
+    ordered = points[order]
+    low = ordered.searchsorted(spans[0], "right" if strictly else "left")
+    span, position = expand(low, ordered.searchsorted(spans[1]))
+    return span, order[position]
+
+
+def crossings(a: Ints, b: Ints) -> tuple[Ints, Ints, Ints]:
+    """Every pair of a span of `a` and a span of `b` that meet, with the time that they share."""
+    a_first, b_second = starting_inside(a, b[0])
+    b_first, a_second = starting_inside(b, a[0], strictly=True)
+    in_a, in_b = np.concatenate((a_first, a_second)), np.concatenate((b_second, b_first))
+    shared, other = a.take(in_a, axis=1), b.take(in_b, axis=1)
+    np.maximum(shared[0], other[0], out=shared[0])
+    np.minimum(shared[1], other[1], out=shared[1])
+    return in_a, in_b, shared
