@@ -1,9 +1,12 @@
+import os
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import pytest
 
 import attrib
+from attrib.engine import executors
 from tests.support import command, optional
 
 
@@ -35,3 +38,22 @@ def test_progress_counts_each_recording():
     calls, side = [], {key: [("A", 0, 1)] for key in "abc"}
     attrib.score(side, side, progress=lambda *call: calls.append(call))
     assert calls == [(1, 3), (2, 3), (3, 3)]
+
+
+@pytest.mark.parametrize("jobs", [None, 2])
+def test_processes_start_only_when_asked(jobs, monkeypatch, write):
+    for threshold in ("_WORTH_FORKING", "_WORTH_SPAWNING", "_WORTH_READING_APART", "_TRIAL"):
+        monkeypatch.setattr(executors, threshold, 0)
+    pools, start = [], executors._pool
+    monkeypatch.setattr(executors, "_pool", lambda *arguments: pools.append(arguments) or start(*arguments))
+    side = write("all.stm", "".join(f"{key} 1 A 0 1 hello\n" for key in "abcdef"))
+    assert attrib.score(side, side, jobs=jobs).total.der.total == 6
+    assert bool(pools) == bool(jobs)
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    with monkeypatch.context() as windows:
+        windows.setattr(sys, "platform", "win32")
+        windows.setattr(os, "cpu_count", lambda: 128)
+        most = executors._most_processes(executors.all_cores())
+    assert most == 61

@@ -1,9 +1,10 @@
-"""Reading and scoring many recordings: in turn, on every core once that pays, or on the caller's executor."""
+"""Reading and scoring many recordings: in turn, on up to `jobs` processes, or on the caller's executor."""
 
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,16 +26,23 @@ _WORTH_SPAWNING = 4.0
 _WORTH_READING_APART = 4 * 2**20
 _TRIAL = 0.04
 _LARGEST_SHARE = 64
+# ProcessPoolExecutor refuses more on Windows.
+_MOST_WINDOWS_WORKERS = 61
 
 _inherited: list[Recording] = []
+
+
+def all_cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def load_all(read: Callable[[Any], Corpus], sides: list[Any], jobs: int | None) -> list[Corpus]:
     """The first side is read here while large others are read in forked processes."""
     large = [at for at, side in enumerate(sides) if is_path(side) and _is_large(Path(side))]
-    if len(large) < 2 or _cores(jobs) < 2 or _start_method(asked=False) != "fork":
+    if len(large) < 2 or _most_processes(jobs) < 2 or _start_method() != "fork":
         return [read(side) for side in sides]
-    with _pool(min(_cores(jobs), len(large)) - 1, "fork", []) as pool:
+    with _pool(min(_most_processes(jobs), len(large)) - 1, "fork", []) as pool:
         futures = {at: pool.submit(read, sides[at]) for at in large[1:]}
         return [futures[at].result() if at in futures else read(side) for at, side in enumerate(sides)]
 
@@ -49,8 +57,9 @@ def _is_large(path: Path) -> bool:
     return any(total > _WORTH_READING_APART for total in accumulate(sizes))
 
 
-def _cores(jobs: int | None) -> int:
-    return jobs or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+def _most_processes(jobs: int | None) -> int:
+    """Only this one unless asked: the caller may hold a GPU or locks that do not survive a fork."""
+    return min(jobs or 1, _MOST_WINDOWS_WORKERS) if sys.platform == "win32" else jobs or 1
 
 
 def score_all(
@@ -73,9 +82,14 @@ def _outcomes(
 ) -> Iterator[Outcome]:
     if executor is not None:
         shares = (recordings[share] for share in _shares(0, len(recordings), 8))
-        yield from _gather([executor.submit(_score_share, share, settings) for share in shares])
+        futures = [executor.submit(_score_share, share, settings) for share in shares]
+        try:
+            yield from _gather(futures)
+        finally:
+            for future in futures:
+                future.cancel()
         return
-    cores = _cores(jobs)
+    cores = _most_processes(jobs)
     began, watching = None, cores > 1
     for done, outcome in enumerate(score_recordings(recordings, settings), 1):
         yield outcome
@@ -85,15 +99,15 @@ def _outcomes(
         if watching and left > 1 and done > 1 and (spent := time.perf_counter() - began) > _TRIAL:
             ahead = spent / (done - 1) * left
             if ahead > _WORTH_FORKING:
-                method = _start_method(asked=bool(jobs))
+                method = _start_method()
                 if method == "fork" or (method and ahead > _WORTH_SPAWNING):
                     yield from _on_processes(recordings, done, settings, min(cores, left), method)
                     return
                 watching = False
 
 
-def _start_method(*, asked: bool) -> str | None:
-    """Forking is unsafe beside threads, and spawning runs a script that lacks a main guard again."""
+def _start_method() -> str | None:
+    """Forking is unsafe beside threads, and a daemon may have no children."""
     import multiprocessing
     import threading
 
@@ -101,7 +115,7 @@ def _start_method(*, asked: bool) -> str | None:
         return None
     if sys.platform == "linux" and threading.active_count() == 1:
         return "fork"
-    return "spawn" if asked else None
+    return "spawn"
 
 
 def _on_processes(
@@ -116,19 +130,41 @@ def _on_processes(
         )
 
 
-def _pool(workers: int, method: str, inherited: list[Recording]) -> "Executor":
+@contextmanager
+def _pool(workers: int, method: str, inherited: list[Recording]) -> "Iterator[Executor]":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (inherited,))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, (inherited,))
+    interrupted = False
+    try:
+        yield pool
+    except BaseException as error:
+        interrupted = not isinstance(error, Exception)
+        raise
+    finally:
+        pool.shutdown(wait=not interrupted, cancel_futures=True)
 
 
 def _start_worker(recordings: list[Recording]) -> None:
     import signal
+    import threading
 
     # Only the parent answers Ctrl-C, so that workers print no tracebacks.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A fork inherits the parent's handler, which is not for workers.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     _inherited[:] = recordings
+
+
+def _exit_with_parent() -> None:
+    """However the parent ends, SIGKILL included."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _shares(start: int, stop: int, workers: int) -> list[slice]:
@@ -137,12 +173,8 @@ def _shares(start: int, stop: int, workers: int) -> list[slice]:
 
 
 def _gather(futures: "list[Future[list[Outcome]]]") -> Iterator[Outcome]:
-    try:
-        for future in futures:
-            yield from future.result()
-    finally:
-        for future in futures:
-            future.cancel()
+    for future in futures:
+        yield from future.result()
 
 
 def _score_share(share: list[Recording] | slice, settings: Settings) -> list[Outcome]:
