@@ -1,5 +1,6 @@
 """Writing files whole or not at all, never over an input, and never outside the folder asked for."""
 
+import errno
 import os
 import re
 import zlib
@@ -8,6 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from attrib.errors import InputError
+
+# Failures that are not the path's fault, and so are no bad input.
+_MACHINE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.EPIPE)
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -29,6 +33,8 @@ def write_whole(path: Path, text: str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
+        if error.errno in _MACHINE_FAILURES:
+            raise OSError(error.errno, error.strerror, str(path)) from None
         raise InputError(f"{path}: cannot be written ({error.strerror}); choose another path") from None
 
 
