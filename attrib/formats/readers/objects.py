@@ -5,23 +5,29 @@ from typing import Any
 
 from attrib.errors import InputError
 from attrib.formats.parsing import records
+from attrib.formats.parsing.columns import role_of
 from attrib.formats.parsing.rows import Document, Row, from_list, make_rows
 from attrib.formats.parsing.source import Source
 from attrib.formats.parsing.tiers import Tier, read_tiers
 from attrib.formats.readers import json_file
 
-# A service's reply may hold nothing but these lists, and is then no collection of recordings.
+# The lists of a service's reply. It may hold nothing else, and then looks like a dict of recordings.
 _REPLY_LISTS = frozenset(
     [
         "chunks",
         "diarization",
+        "exclusiveDiarization",
+        "exclusive_diarization",
+        "identification",
         "monologues",
         "phrases",
         "recognizedPhrases",
-        "results",
         "segments",
         "transcripts",
+        "turnLevelTranscription",
         "utterances",
+        "wordLevelTranscription",
+        "word_segments",
         "words",
     ]
 )
@@ -42,8 +48,28 @@ def by_recording(value: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _is_reply(value: Mapping[Any, Any]) -> bool:
-    plain = all(isinstance(each, list | tuple) or is_transcript(each) for each in value.values())
-    return not plain or not _REPLY_LISTS.isdisjoint(value)
+    """A reply is JSON, with parts that differ in shape. Recordings are alike, whatever their names."""
+    if not all(isinstance(each, list | tuple) or is_transcript(each) for each in value.values()):
+        return True
+    if not all(map(_is_json_list, value.values())):
+        return False
+    layouts = {key: _row_layout(each) for key, each in value.items()}
+    # No service puts plain rows under "results".
+    parts = {key for key in value if key in _REPLY_LISTS or (key == "results" and not layouts[key])}
+    others = {layouts[key] for key in value.keys() - parts if layouts[key]}
+    return bool(parts) and not any(layouts[key] in others or (others and not value[key]) for key in parts)
+
+
+def _is_json_list(value: Any) -> bool:
+    return isinstance(value, list) and not any(isinstance(item, tuple) for item in value[:1])
+
+
+def _row_layout(items: list[Any]) -> frozenset[str]:
+    """What the first item gives of a start, an end, a speaker and so on; nothing if it is no row."""
+    if not items or not isinstance(items[0], Mapping) or "alternatives" in items[0]:
+        return frozenset()
+    roles = frozenset(role.name for key in items[0] if (role := role_of(str(key))))
+    return roles if roles & {"start", "text"} else frozenset()
 
 
 def read_object(source: Source, value: Any) -> Document:
