@@ -1,7 +1,7 @@
 import pytest
 
 import attrib
-from tests.support import distinct_words, edits, total, word_rows
+from tests.support import distinct_words, edits, records, total, word_rows
 
 
 @pytest.mark.parametrize("measure", ["cpwer", "tcpwer"])
@@ -20,3 +20,13 @@ def test_a_lone_equal_word_is_no_evidence_for_a_name(heard, words):
     result = attrib.score([{"speaker": "Ann", "text": "a b c d e f g h"}], [{"speaker": "x", "text": heard}])
     (scores,) = result.recordings.values()
     assert [each.words for each in scores.names] == [words]
+
+
+def test_without_reference_times_a_handover_is_at_the_start_of_the_new_persons_first_word():
+    texts = {"Ann": distinct_words(30), "Bob": distinct_words(20, first=50)}
+    said = [{"speaker": who, "text": text} for who, text in texts.items()]
+    (scores,) = attrib.score(said, records(word_rows("x", " ".join(texts.values())))).recordings.values()
+    (label,) = scores.names
+    assert (label.name, label.runner_up, label.purity) == ("Ann", "Bob", pytest.approx(30 / 50))
+    assert (label.words, label.seconds) == (50, None)
+    assert [(each.at, each.to) for each in label.handovers] == [(15, "Bob")]

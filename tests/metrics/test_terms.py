@@ -27,3 +27,9 @@ def test_a_miss_is_quoted_among_three_words_on_each_side():
     assert (found.speakers, found.labels, found.detail) == (("A",), ("x",), "“nine” became “wine”")
     assert found.reference == "we will need nine more chairs for"
     assert found.hypothesis == "we will need wine more chairs for"
+
+
+def test_a_negation_beside_a_number_is_counted_apart():
+    rows = word_rows("A", "not four and five never")
+    terms = total(rows, rows).terms
+    assert (terms["numbers"].total, terms["negations"].total) == (2, 2)
