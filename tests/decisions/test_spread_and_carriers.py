@@ -38,3 +38,10 @@ def test_the_spread_of_word_errors_leaves_out_those_under_25_words():
     said = word_rows("Ann", distinct_words(25)) + word_rows("Bob", distinct_words(24, first=50), start=20)
     spread = score(said, said[5:-20]).system().speaker_spread["words"]
     assert (spread.speakers, spread.worst_speaker, spread.worst) == (1, "Ann", 5 / 25)
+
+
+def test_an_interval_lies_evenly_about_the_pooled_rate():
+    """The recordings miss 20 to 27 s of 100, so 23.5% in all."""
+    found = attrib.score(corpus([100] * 8, "A"), corpus(range(73, 81))).system().intervals["der"]
+    assert 0.2 < found.low < 0.235
+    assert found.low + found.high == pytest.approx(2 * 0.235)

@@ -1,7 +1,7 @@
 import pytest
 
 import attrib
-from tests.support import parts, rttm
+from tests.support import parts, rttm, total
 
 
 @pytest.mark.parametrize(
@@ -28,3 +28,16 @@ def test_each_of_many_short_recordings_keeps_its_own_uem(write, convention, twic
     assert [parts(result.recordings[name].der) for name in names] == [
         (10 + at + twice, 1 + at + twice, 0, 0) for at in range(8)
     ]
+
+
+@pytest.mark.parametrize(("convention", "false_alarm"), [("standard", 3 + 2 + 4), ("md-eval", 2)])
+def test_md_eval_scores_from_the_references_first_edge_to_its_last(convention, false_alarm):
+    scores = total([("A", 10, 14), ("A", 16, 20)], [("x", 7, 24)], convention=convention)
+    assert parts(scores.der) == (8, 0, false_alarm, 0)
+
+
+@pytest.mark.parametrize(("convention", "confusion"), [("standard", 1.5), ("pyannote", 0)])
+def test_time_inside_collars_decides_the_mapping_except_as_pyannote(convention, confusion):
+    """x shares 2 s with A, all of it inside the collars; y shares 1.5 s outside them."""
+    heard = [("x", 0, 1), ("y", 4, 5.5), ("x", 9, 10)]
+    assert parts(total([("A", 0, 10)], heard, collar=1, convention=convention).der) == (8, 6.5, 0, confusion)

@@ -30,3 +30,9 @@ def test_without_reference_times_a_handover_is_at_the_start_of_the_new_persons_f
     assert (label.name, label.runner_up, label.purity) == ("Ann", "Bob", pytest.approx(30 / 50))
     assert (label.words, label.seconds) == (50, None)
     assert [(each.at, each.to) for each in label.handovers] == [(15, "Bob")]
+
+
+def test_swapped_names_are_aligned_as_given_for_identification():
+    said = word_rows("Ann", "a b") + word_rows("Bob", "c d", start=1)
+    scores = total(said, word_rows("Bob", "a b") + word_rows("Ann", "c d", start=1))
+    assert (edits(scores.tcpwer), edits(scores.word_identification)) == ((0, 0, 0), (4, 0, 0))

@@ -49,3 +49,16 @@ def test_a_turn_is_recalled_when_half_of_it_is(length, band, share, kept):
     assert {name: (each.count, each.total) for name, each in recall.items() if each.total} == {
         band: (kept, 1)
     }
+
+
+def test_labels_without_their_person_share_a_slices_false_alarm():
+    """From 8 to 10 only A speaks, and y and z are heard: 2 s of false alarm, half of it from B's label."""
+    heard = [("x", 0, 8), ("z", 8, 10), ("y", 8, 20)]
+    (scores,) = score([("A", 0, 10), ("B", 10, 20)], heard).recordings.values()
+    assert [(row.speaker, row.der.false_alarm) for row in scores.speakers] == [("A", 0), ("B", 1), (None, 1)]
+
+
+@pytest.mark.parametrize(("length", "count"), [(0.19, 0), (0.2, 1)])
+def test_an_overlap_under_a_fifth_of_a_second_is_nobody_coming_in(length, count):
+    said = [("A", 0, 10), ("B", 10 - length, 20)]
+    assert total(said, said).overlap.kept.both == count
