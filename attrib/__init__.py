@@ -7,37 +7,27 @@ from attrib.errors import InputError
 from attrib.version import __version__
 
 if TYPE_CHECKING:
-    from attrib.api.check import check
-    from attrib.api.name_speakers import name_speakers
-    from attrib.api.run import run
-    from attrib.api.score import score
-    from attrib.formats.loading import load, load_uem
-    from attrib.formats.saving import convert
-    from attrib.result import Result, load_result
+    from attrib.api.check import check as check
+    from attrib.api.convert import convert as convert
+    from attrib.api.load import load as load
+    from attrib.api.load import load_uem as load_uem
+    from attrib.api.name_speakers import name_speakers as name_speakers
+    from attrib.api.result import Result as Result
+    from attrib.api.result import load_result as load_result
+    from attrib.api.run import run as run
+    from attrib.api.score import score as score
 
-__all__ = [
-    "InputError", "Result", "__version__", "check", "convert", "load", "load_result", "load_uem",
-    "name_speakers", "run", "score",
-]  # fmt: skip
-
-# Imported on first use, so that `attrib --help` needs no numpy.
-_HOMES = {
-    "Result": "result",
-    "check": "api.check",
-    "convert": "formats.saving",
-    "load": "formats.loading",
-    "load_result": "result",
-    "load_uem": "formats.loading",
-    "name_speakers": "api.name_speakers",
-    "run": "api.run",
-    "score": "api.score",
-}
+# Each name's module in `api`. It is imported on first use, so that `attrib --help` needs no numpy.
+_HOMES = {name: name for name in ("check", "convert", "load", "name_speakers", "run", "score")}
+_HOMES |= {"load_uem": "load", "Result": "result", "load_result": "result"}
+__all__ = ["InputError", "__version__"]
+__all__.extend(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'attrib' has no attribute {name!r}")
-    return getattr(import_module(f"attrib.{_HOMES[name]}"), name)
+    return getattr(import_module(f"attrib.api.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,28 +1,61 @@
-"""A run's result: what the JSON holds, and the evidence that the other views draw on."""
+"""The records that a result's JSON holds."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 import msgspec
 
-from attrib.decisions.comparison import Comparison, Interval, SpeakerSpread
 from attrib.errors import InputError, quote, some
-from attrib.formats.parsing.source import read_text
-from attrib.matching.joins import Joins, Recording
-from attrib.metrics.counts import Record
+from attrib.metrics.attribution import Matrix
+from attrib.metrics.counts import Record, Share
 from attrib.metrics.der import Der
 from attrib.metrics.findings import Finding
+from attrib.metrics.names import LabelName
 from attrib.metrics.scores import Scores
 from attrib.metrics.word_errors import WordErrors
 from attrib.settings import Settings
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from attrib.report.moment import Moment
-
 SCHEMA_VERSION = 1
-Evidence = dict[str, tuple[Recording, dict[str, object]]]
+Verdict = Literal["clear", "too close to call", "too few recordings"]
+NoticeKind = Literal["wrong_names", "reading", "pairing", "partial_total", "output"]
+
+
+class Notice(NamedTuple):
+    kind: NoticeKind
+    text: str
+
+
+class Interval(Record, frozen=True):
+    low: float
+    high: float
+
+
+class Comparison(Record, frozen=True, kw_only=True):
+    a: str
+    b: str
+    measure: str
+    # a minus b, pooled over the recordings that both have.
+    difference: float
+    low: float | None
+    high: float | None
+    verdict: Verdict
+    winner: str | None
+    # Recordings in which a is better, worse, and level.
+    wins: int
+    losses: int
+    ties: int
+    # The few longest recordings, if without them the difference would change sign or lose most of its data.
+    carried_by: list[str]
+
+
+class SpeakerSpread(Record, frozen=True):
+    speakers: int
+    p10: float
+    median: float
+    p90: float
+    worst: float
+    worst_speaker: str
+    worst_recording: str
 
 
 class Slice(Record, frozen=True):
@@ -34,6 +67,8 @@ class Slice(Record, frozen=True):
     der: Der | None
     cpwer: WordErrors | None
     tcpwer: WordErrors | None
+    # For a table of recordings, the other headline figures.
+    figures: dict[str, Share] = {}
 
 
 class Check(Record, frozen=True):
@@ -59,7 +94,9 @@ class System(msgspec.Struct, kw_only=True):
     name: str
     # True for a system that came from a saved result.
     baseline: bool = False
-    notices: list[str]
+    notices: list[str] = []
+    # The kind of each notice. Results of version 0.1 have none.
+    notice_kinds: list[NoticeKind] = []
     total: Scores
     intervals: dict[str, Interval] = {}
     speaker_spread: dict[str, SpeakerSpread] = {}
@@ -68,8 +105,16 @@ class System(msgspec.Struct, kw_only=True):
     recordings: dict[str, Scores]
     findings: list[Finding] = []
 
+    def note(self, notices: Iterable[Notice]) -> None:
+        for kind, text in notices:
+            self.notice_kinds.append(kind)
+            self.notices.append(text)
 
-class Result(msgspec.Struct, kw_only=True, dict=True):
+    def notices_of(self, kind: NoticeKind) -> list[str]:
+        return [text for each, text in zip(self.notice_kinds, self.notices, strict=False) if each == kind]
+
+
+class ResultRecord(msgspec.Struct, kw_only=True):
     """`total`, `recordings`, `findings` and `notices` are the first system's."""
 
     schema_version: int = SCHEMA_VERSION
@@ -82,17 +127,6 @@ class Result(msgspec.Struct, kw_only=True, dict=True):
     systems: list[System]
     comparisons: list[Comparison] = []
     requirements: list[Check] = []
-
-    def __repr__(self) -> str:
-        return f"<Result of {some(system.name for system in self.systems)}: {self.signature}>"
-
-    def __str__(self) -> str:
-        from attrib.report.terminal import scorecard
-
-        return scorecard(self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (msgspec.structs.asdict(self), vars(self))
 
     @property
     def total(self) -> Scores:
@@ -122,69 +156,23 @@ class Result(msgspec.Struct, kw_only=True, dict=True):
             f"no system is named {quote(name)}; there are {some(each.name for each in self.systems)}"
         )
 
-    def keep_evidence(self, system: str, evidence: Evidence) -> None:
-        vars(self).setdefault("evidence", {})[system] = evidence
-
-    def has_evidence(self, system: str) -> bool:
-        return system in vars(self).get("evidence", {})
-
-    def joins(self, recording: str, system: str | None = None) -> Joins:
-        """The joins behind one recording's scores. What `Joins.kept` let go is made again on demand."""
-        name = self.system(system).name
-        if not self.has_evidence(name):
-            raise InputError(f"{name} comes from saved JSON, which holds no words or turns; score it again")
-        evidence: Evidence = vars(self)["evidence"][name]
-        if recording not in evidence:
-            raise InputError(f"no recording is named {quote(recording)}; there are {some(evidence)}")
-        return Joins(evidence[recording][0], self.settings, evidence[recording][1])
-
-    def at(self, recording: str, seconds: float, system: str | None = None) -> "Moment":
-        """The turns, words and findings at a moment."""
-        from attrib.report.moment import moment
-
-        return moment(self.joins(recording, system), self.system(system).findings, seconds)
-
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()
 
-    def to_pandas(self) -> "dict[str, pd.DataFrame]":
-        """The tables `recordings`, `speakers`, `names`, `words` and `findings`."""
-        from attrib.report.tables import tables
 
-        return tables(self)
-
-    def annotations(self, recording: str, system: str | None = None) -> dict[str, Any]:
-        """pyannote Annotations of the `reference`, the `hypothesis` and the `errors`."""
-        from attrib.pyannote import annotations
-
-        return annotations(self.joins(recording, system))
+class RecordingNames(Record, frozen=True):
+    names: list[LabelName]
+    notes: list[str]
+    time_matrix: Matrix | None
 
 
-def _restore(fields: dict[str, Any], extras: dict[str, Any]) -> Result:
-    result = Result(**fields)
-    vars(result).update(extras)
-    return result
+class NamesRecord(msgspec.Struct, kw_only=True):
+    """What `attrib name` finds."""
 
+    schema_version: int = SCHEMA_VERSION
+    signature: str
+    notices: list[str]
+    recordings: dict[str, RecordingNames]
 
-class _Versioned(msgspec.Struct):
-    schema_version: int
-
-
-def load_result(path: Any) -> Result:
-    """Open a result that `--json` saved."""
-    text = read_text(Path(path))
-    try:
-        version = msgspec.json.decode(text, type=_Versioned).schema_version
-        if version != SCHEMA_VERSION:
-            raise InputError(
-                f"{path}: has schema version {version}, and this attrib reads {SCHEMA_VERSION}; "
-                "upgrade attrib"
-            )
-        result = msgspec.json.decode(text, type=Result)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(
-            f"{path}: not a result that attrib saved ({error}); write one with attrib score --json"
-        ) from None
-    if not result.systems:
-        raise InputError(f"{path}: holds no system; write it again with attrib score --json")
-    return result
+    def to_json(self) -> str:
+        return msgspec.json.encode(self).decode()

@@ -1,61 +1,88 @@
 """Everything that can change a score, frozen, and the signature made from it."""
 
 import zlib
-from typing import Literal, get_args
+from collections.abc import Iterable
+from typing import Annotated, NamedTuple
 
 import msgspec
 
 from attrib import limits
-from attrib.errors import InputError, quote
+from attrib.option_kinds import Choice, File, Flag, Number, Option, Options, Several, Words
 from attrib.version import __version__
 
-Convention = Literal["standard", "md-eval", "pyannote"]
-Normalization = Literal["basic", "none", "whisper"]
 
-MEASURES = (
-    "der", "jer", "clustering", "wer", "cer", "cpwer", "tcpwer", "wder", "attribution", "overlap",
-    "passages", "timing", "names", "identification", "confidence", "terms", "speakers", "findings",
-)  # fmt: skip
+class Rules(NamedTuple):
+    """Where the scorers of DER and JER differ."""
+
+    # Without a UEM, only the time from the reference's first edge to its last is scored.
+    reference_extent_only: bool = False
+    # Speakers are mapped on what is left once collars and overlap have gone.
+    maps_on_scored_time: bool = False
+    # A speaker who overlaps themself counts once per turn.
+    counts_each_turn: bool = False
+    scores_non_lexical: bool = False
+    collars_on_empty_turns: bool = True
+    # JER takes DER's mapping and scope, where dscore has a mapping of its own and no collar.
+    jer_follows_der: bool = False
+
+
+CONVENTIONS = {
+    "standard": Rules(),
+    "md-eval": Rules(reference_extent_only=True),
+    "pyannote": Rules(
+        maps_on_scored_time=True,
+        counts_each_turn=True,
+        scores_non_lexical=True,
+        collars_on_empty_turns=False,
+        jer_follows_der=True,
+    ),
+}
 LANGUAGES = ("de", "en", "es", "fr", "it", "nl", "pt")
-_CHOICES = {"convention": get_args(Convention), "normalize": get_args(Normalization)}
-_SECONDS = ("collar", "join_gap", "word_collar", "click_early", "click_late")
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True):
-    convention: Convention = "standard"
-    collar: float = 0.0
-    skip_overlap: bool = False
-    join_gap: float = 0.3
-    word_collar: float = 5.0
-    normalize: Normalization = "basic"
-    numbers: str | None = None
-    drop_fillers: bool = False
-    # Groups of spellings; each counts as the first of its group.
-    equivalents: tuple[tuple[str, ...], ...] = ()
-    terms: tuple[str, ...] = ()
-    click_early: float = 2.0
-    click_late: float = 0.5
-    threshold: float = 0.95
-    only: tuple[str, ...] | None = None
+def _seconds(help: str) -> Number:
+    return Number("SECONDS", help, most=limits.OPTION_SECONDS)
 
-    def __post_init__(self) -> None:
-        for name, choices in _CHOICES.items():
-            _check_choice(name, getattr(self, name), choices)
-        for measure in self.only or ():
-            _check_choice("only", measure, MEASURES)
-        if self.numbers is not None:
-            _check_choice("numbers", self.numbers, LANGUAGES)
-        for name in (*_SECONDS, "threshold"):
-            value, most = getattr(self, name), 1 if name == "threshold" else limits.OPTION_SECONDS
-            if not isinstance(value, int | float) or not 0 <= value <= most:
-                raise InputError(f"{_option(name)} is {quote(value)}; give a number from 0 to {most:,}")
-            msgspec.structs.force_setattr(self, name, float(value))
+
+class ReadOptions(Options, frozen=True, kw_only=True):
+    pattern: Annotated[
+        str | None, Option("PATTERN", "Take ids and speakers from file names: '{recording}_{speaker}'.")
+    ] = None
+    tiers: Annotated[tuple[str, ...], Several("GLOB", "Read only these TextGrid or ELAN tiers.")] = ()
+    encoding: Annotated[
+        tuple[str, ...], Several("[GLOB=]NAME", "For files that are not UTF-8: cp1252, or '*.stm=cp1252'.")
+    ] = ()
+
+
+class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
+    convention: Annotated[str, Choice(tuple(CONVENTIONS), "Whose rules DER and JER follow.")] = "standard"
+    collar: Annotated[float, _seconds("Leave out this much on each side of a reference boundary.")] = 0.0
+    skip_overlap: Annotated[bool, Flag("Leave overlapping speech out of DER.")] = False
+    join_gap: Annotated[float, _seconds("Join words into turns across pauses up to this long.")] = 0.3
+    word_collar: Annotated[float, _seconds("How far apart two words may be for tcpWER.")] = 5.0
+    normalize: Annotated[str, Choice(("basic", "none", "whisper"), "How text is normalised.")] = "basic"
+    numbers: Annotated[str | None, Choice(LANGUAGES, "Write this language's numbers as digits.")] = None
+    drop_fillers: Annotated[bool, Flag("Leave out uh, um and the like.")] = False
+    # These two hold what their files say. A group of spellings counts as its first.
+    equivalents: Annotated[
+        tuple[tuple[str, ...], ...], File("PATH", "Spellings that count as one, a group a line.")
+    ] = ()
+    terms: Annotated[tuple[str, ...], File("PATH", "Words and phrases that matter most, one a line.")] = ()
+    click_early: Annotated[float, _seconds("A click this early still lands.")] = 2.0
+    click_late: Annotated[float, _seconds("A click this late still lands.")] = 0.5
+    threshold: Annotated[float, Number("P", "Confidence needed to name a label.", most=1)] = 0.95
+    only: Annotated[
+        tuple[str, ...] | None, Words("LIST", "Compute only these, such as der,jer,cpwer,tcpwer.")
+    ] = None
+    with_: Annotated[tuple[str, ...], Words("LIST", "Compute these too.")] = ()
 
     @property
-    def measures(self) -> frozenset[str]:
-        return frozenset(self.only or MEASURES)
+    def rules(self) -> Rules:
+        return CONVENTIONS[self.convention]
 
-    def signature(self, *, uem: bool) -> str:
+    def signature(self, *, uem: bool, read_with: Iterable[ReadOptions]) -> str:
+        """`read_with` has each side's options, since a side may have been loaded beforehand."""
+        readings = list(read_with)
         parts = {
             "attrib": __version__,
             "convention": self.convention,
@@ -71,17 +98,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
             "terms": self.terms and _digest(self.terms),
             "click": f"-{self.click_early:g}..{self.click_late:g}",
             "threshold": f"{self.threshold:g}",
+            "tiers": _listed(glob for each in readings for glob in each.tiers),
+            "pattern": _listed(each.pattern for each in readings),
         }
         return "|".join(f"{key}:{value}" for key, value in parts.items() if value)
 
 
-def _option(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise InputError(f"{_option(name)} has {quote(value)}; choose from {', '.join(choices)}")
+def _listed(values: Iterable[str | None]) -> str:
+    return ",".join(sorted(set(filter(None, values)))).replace("|", "%7C").encode(errors="replace").decode()
 
 
 def _digest(value: object) -> str:

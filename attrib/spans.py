@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from attrib.arrays import Ints, expand, running_total
+from attrib.arrays import Ints, Mask, expand, running_total
 
 SECOND = 1_000_000
 # Adding group * STRIDE lays groups end to end on one axis, so one sort or search serves them all.
@@ -80,3 +80,12 @@ def crossings(a: Ints, b: Ints) -> tuple[Ints, Ints, Ints]:
     np.maximum(shared[0], other[0], out=shared[0])
     np.minimum(shared[1], other[1], out=shared[1])
     return in_a, in_b, shared
+
+
+def breaks(speaker: Ints, times: Ints | None, order: Ints, pause: int) -> Mask:
+    """Between each item of an order and the next: whether the speaker changes, or pauses for longer."""
+    this, following = order[:-1], order[1:]
+    parted: Mask = speaker[this] != speaker[following]
+    if times is not None:
+        parted |= times[0][following] - times[1][this] > pause
+    return parted

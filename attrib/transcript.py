@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from attrib.arrays import NO_INTS, Floats, Ints, Mask, running_total
+from attrib.settings import ReadOptions
 from attrib.spans import NO_SPANS, STRIDE, union_by
 
 NO_SPEAKER = "(no speaker)"
@@ -97,6 +98,7 @@ class Corpus(Mapping[str, Transcript]):
     paths: tuple[str, ...] = ()
     # Ids that only a file's name suggested, and that may therefore be paired with another.
     guessed_ids: frozenset[str] = frozenset()
+    read_with: ReadOptions = field(default_factory=ReadOptions)
 
     def __getitem__(self, recording: str) -> Transcript:
         return self.transcripts[recording]

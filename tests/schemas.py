@@ -5,8 +5,8 @@ import json
 import msgspec
 
 from attrib.api.name_speakers import Names
-from attrib.api.run import Benchmark
-from attrib.result import Result
+from attrib.api.result import Result
+from attrib.formats.benchmark import Benchmark
 from tests.support import ROOT
 
 TYPES = {"result": Result, "names": Names, "benchmark": Benchmark}

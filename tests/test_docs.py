@@ -6,14 +6,15 @@ import re
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
 
 from attrib import limits
 from attrib.cli.commands import commands
-from attrib.settings import MEASURES
-from tests.support import DEMO, ROOT, command, optional, require
+from attrib.metrics.registry import MEASURES
+from tests.support import DEMO, ROOT, command, optional, require, rttm
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MANUAL = {page.name: page.read_text("utf-8") for page in PAGES}
@@ -79,3 +80,27 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+def test_the_recipe_for_a_measure_works(tmp_path):
+    package = shutil.copytree(ROOT / "attrib", tmp_path / "attrib")
+    [module] = re.findall(r"(?ms)^   ```python\n(.*?)^   ```$", MANUAL["architecture.md"])
+    (package / "metrics/unlabelled.py").write_text(textwrap.dedent(module))
+    for name, place, addition, needs in (
+        ("scores", "    coverage: ", "    unlabelled: Share | None = None\n", "counts import Share"),
+        ("registry", "        FINDINGS,", "        UNLABELLED,\n", "unlabelled import UNLABELLED"),
+    ):
+        path = package / f"metrics/{name}.py"
+        text = path.read_text("utf-8").replace(place, addition + place)
+        path.write_text(f"from attrib.metrics.{needs}\n{text}", "utf-8")
+    for name, people in (("ref", "AB"), ("hyp", "x")):
+        turns = [(who, at, at + 1) for at, who in enumerate(people)]
+        (tmp_path / f"{name}.rttm").write_text("".join(rttm(turns, f"m{at}") for at in range(6)))
+
+    def printed(*arguments):
+        return command("score", "ref.rttm", "hyp.rttm", *arguments, cwd=tmp_path).stdout
+
+    assert "People with no label" not in printed()
+    one = printed("--with", "unlabelled", "--require", "unlabelled<=50%", "--slices", "m{n}")
+    assert re.search(r"(?s)People with no label +50.00%.* n .*Unlabelled.*ok: unlabelled<=50%", one)
+    assert re.search(r"Unlabelled +\+50.00 .* ref is better", printed("ref.rttm", "--only", "unlabelled"))

@@ -4,11 +4,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from attrib.api.keywords import takes
 from attrib.errors import InputError, plural, some, timestamp
 from attrib.formats.files import File, compile_pattern, list_files
-from attrib.formats.loading import Reading, as_tuple, is_path, make_corpus, read_files, read_uem
+from attrib.formats.loading import Reading, make_corpus, read_files, read_uem
 from attrib.formats.parsing.source import Source, read_text
 from attrib.formats.readers.detect import SUFFIXES, is_uem
+from attrib.option_kinds import is_path
+from attrib.options import READ
+from attrib.settings import ReadOptions
 from attrib.spans import SECOND
 from attrib.transcript import Transcript
 
@@ -22,16 +26,12 @@ class FileCheck(NamedTuple):
     problems: Sequence[str] = ()
 
 
-def check(
-    paths: Any,
-    *,
-    pattern: str | None = None,
-    tiers: str | Sequence[str] | None = None,
-    encoding: str | Sequence[str] | None = None,
-) -> list[FileCheck]:
+@takes(*READ)
+def check(paths: Any, **keywords: Any) -> list[FileCheck]:
     """Read files and folders without scoring. A folder gets an entry of its own if its files do not join."""
-    if pattern:
-        compile_pattern(pattern)
+    options = ReadOptions.of(keywords)
+    if options.pattern:
+        compile_pattern(options.pattern)
     checks = []
     for path in map(Path, [paths] if is_path(paths) else paths):
         notices: list[str] = []
@@ -39,9 +39,9 @@ def check(
         problems: Sequence[str] = ()
         try:
             for file in list_files(path, SUFFIXES | {".uem"}, notices):
-                checks.append(_check_file(file, pattern, as_tuple(tiers), as_tuple(encoding), readings))
+                checks.append(_check_file(file, options, readings))
             if len(readings) > 1:
-                make_corpus(iter(readings), "", [], ())
+                make_corpus(iter(readings))
         except InputError as error:
             problems = error.problems
         if notices or problems:
@@ -49,19 +49,17 @@ def check(
     return checks
 
 
-def _check_file(
-    file: File, pattern: str | None, tiers: Sequence[str], encodings: Sequence[str], readings: list[Reading]
-) -> FileCheck:
+def _check_file(file: File, options: ReadOptions, readings: list[Reading]) -> FileCheck:
     path = str(file.path)
     notices: list[str] = []
     try:
-        if is_uem(source := Source(path, read_text(file.path, encodings))):
+        if is_uem(source := Source(path, read_text(file.path, options.encoding))):
             rows = read_uem(source)
             return FileCheck(
                 path, "UEM", [f"{plural(rows.size, 'region')} of {some(sorted(set(rows.recording)))}"]
             )
-        [reading] = read_files([file], pattern, tiers, encodings, notices)
-        corpus = make_corpus(iter([reading]), "", [], ())
+        [reading] = read_files([file], options, notices)
+        corpus = make_corpus(iter([reading]))
     except InputError as error:
         return FileCheck(path, None, problems=error.problems)
     readings.append(reading)

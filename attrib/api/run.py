@@ -1,103 +1,29 @@
-"""`attrib run`: a frozen set of inputs, settings and requirements in a TOML file."""
+"""`attrib.run`: score what a benchmark file says."""
 
-import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
 import msgspec
 
-from attrib.api.score import Place, Strings, score
-from attrib.decisions.baseline import checksums_of
-from attrib.engine.executors import Progress
+from attrib.api.keywords import takes
+from attrib.api.result import Result
+from attrib.api.score import score
 from attrib.errors import InputError
-from attrib.formats.loading import as_tuple, load
-from attrib.formats.parsing.source import read_text
-from attrib.report.outputs import Outputs
-from attrib.result import Result
-from attrib.settings import Convention, Normalization
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from attrib.formats.benchmark import Benchmark, read_benchmark
+from attrib.formats.checksums import watching_inputs
+from attrib.option_kinds import File
+from attrib.options import OPTIONS, RUN, Decisions, Execution, Outputs
+from attrib.report.outputs import check_outputs, write_outputs
+from attrib.result import Input
 
 
-class BenchmarkSettings(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
-    """The options of `attrib score` that bear on the numbers. One that is left out has its default."""
-
-    only: list[str] | None = None
-    convention: Convention | None = None
-    collar: float | None = None
-    skip_overlap: bool | None = None
-    join_gap: float | None = None
-    word_collar: float | None = None
-    normalize: Normalization | None = None
-    numbers: str | None = None
-    drop_fillers: bool | None = None
-    equivalents: str | None = None
-    terms: str | None = None
-    click_early: float | None = None
-    click_late: float | None = None
-    threshold: float | None = None
-    pattern: str | None = None
-    tiers: list[str] | str | None = None
-    encoding: list[str] | str | None = None
-
-
-class Benchmark(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
-    """Paths are relative to the file, or to the folder given with --data."""
-
-    schema_version: Literal[1] = 1
-    name: str = ""
-    description: str = ""
-    source: str = ""
-    licence: str = ""
-    reference: str
-    uem: str | None = None
-    audio: str | None = None
-    slices: str | None = None
-    baseline: str | None = None
-    # A result's `fingerprint`. With it, a run on a changed reference or UEM is refused.
-    fingerprint: str | None = None
-    require: list[str] = []
-    systems: dict[str, str] = {}
-    settings: BenchmarkSettings = msgspec.field(default_factory=BenchmarkSettings)
-
-
-def read_benchmark(path: Path) -> Benchmark:
-    try:
-        content = tomllib.loads(read_text(path))
-        if isinstance(settings := content.get("settings"), dict):
-            content["settings"] = {key.replace("-", "_"): value for key, value in settings.items()}
-        return msgspec.convert(content, Benchmark)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(
-            f"{path}: not valid TOML: {error}; correct it, and put paths in 'single quotes'"
-        ) from None
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {error}; docs/comparing.md lists the keys of a benchmark file") from None
-
-
-def run(
-    benchmark: Any,
-    hypothesis: Any = None,
-    *,
-    data: Place = None,
-    baseline: Any = None,
-    require: Strings = None,
-    verify: bool = False,
-    json: Place = None,
-    csv: Place = None,
-    html: Place = None,
-    audio: Place = None,
-    embed_audio: bool = False,
-    praat: Place = None,
-    jobs: int | None = None,
-    executor: "Executor | None" = None,
-    progress: Progress | None = None,
-) -> Result:
+@takes(*RUN)
+def run(benchmark: Any, hypothesis: Any = None, **options: Any) -> Result:
     """Score a benchmark file's systems, or `hypothesis` in their place."""
-    path = Path(benchmark)
-    frozen = read_benchmark(path)
-    root = path.parent if data is None else Path(data)
+    path, decisions = Path(benchmark), Decisions.of(options)
+    with watching_inputs() as checksums:
+        frozen = read_benchmark(path)
+    root = Path(options.get("data") or path.parent)
 
     def find(key: str, relative: str | None) -> Any:
         if relative is None or (key == "slices" and "{" in relative):
@@ -110,39 +36,40 @@ def run(
             )
         return found
 
-    options = {
-        key: value for key, value in msgspec.structs.asdict(frozen.settings).items() if value is not None
+    settings = {
+        key: find(key, value) if isinstance(OPTIONS[key][0], File) else value
+        for key, value in msgspec.structs.asdict(frozen.settings).items()
+        if value is not None
     }
-    options |= {key: find(key, options[key]) for key in ("equivalents", "terms") if key in options}
-    reference = load(
-        find("reference", frozen.reference),
-        **{key: options.get(key) for key in ("pattern", "tiers", "encoding")},
-    )
+    reference = find("reference", frozen.reference)
     systems = hypothesis or {name: find(f"system {name}", place) for name, place in frozen.systems.items()}
     if not systems:
         raise InputError(f"{path}: has no systems; list them under [systems], or give them after the file")
-    outputs = Outputs(json, csv, html, audio or (html and find("audio", frozen.audio)), embed_audio, praat)
-    outputs.check_options()
+    if options.get("html") and not options.get("audio"):
+        options["audio"] = find("audio", frozen.audio)
+    check_outputs(outputs := Outputs.of(options))
     result = score(
         reference,
         systems,
         find("uem", frozen.uem),
         slices=find("slices", frozen.slices),
-        baseline=baseline or find("baseline", frozen.baseline),
-        require=[*frozen.require, *as_tuple(require)],
-        verify=verify,
+        baseline=decisions.baseline or find("baseline", frozen.baseline),
+        require=[*frozen.require, *decisions.require],
+        verify=decisions.verify,
         checksums=True,
-        jobs=jobs,
-        executor=executor,
-        progress=progress,
-        **options,
+        **msgspec.structs.asdict(Execution.of(options)),
+        **settings,
     )
+    _check_unchanged(path, frozen, result)
+    result.inputs += [Input(*each) for each in checksums([str(path)]).items()]
+    write_outputs(outputs, result, [each.path for each in result.inputs])
+    return result
+
+
+def _check_unchanged(path: Path, frozen: Benchmark, result: Result) -> None:
     if frozen.fingerprint not in (None, result.fingerprint):
         raise InputError(
             f"{path}: the reference or UEM has changed: "
             f"its fingerprint is {result.fingerprint}, not {frozen.fingerprint}; "
             "restore the files, or update the benchmark"
         )
-    result.inputs += checksums_of([str(path)])
-    outputs.write(result, [each.path for each in result.inputs])
-    return result

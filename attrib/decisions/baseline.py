@@ -1,15 +1,13 @@
 """What a result was scored on, and whether a saved one can therefore stand beside it."""
 
 import zlib
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Collection
 
 import msgspec
 
 from attrib.errors import InputError, quote
 from attrib.formats.loading import Uem
-from attrib.result import Input, Result, System, load_result
+from attrib.result import ResultRecord, System
 from attrib.spans import union
 from attrib.transcript import Corpus
 
@@ -21,21 +19,14 @@ def fingerprint(reference: Corpus, uem: Uem | None) -> str:
     return f"{reference.checksum:08x}-{regions:08x}"
 
 
-def checksums_of(paths: list[str]) -> list[Input]:
-    import hashlib
-
-    files = [path for path in dict.fromkeys(paths) if Path(path).is_file()]
-    return [Input(path, hashlib.sha256(Path(path).read_bytes()).hexdigest()) for path in files]
-
-
-def baseline_systems(baseline: Any, result: Result, taken: Mapping[str, Any]) -> list[System]:
-    saved = baseline if isinstance(baseline, Result) else load_result(baseline)
-    where = "the baseline" if isinstance(baseline, Result) else baseline
+def baseline_systems(
+    saved: ResultRecord, where: str, result: ResultRecord, taken: Collection[str]
+) -> list[System]:
     old, new = (msgspec.structs.asdict(each.settings) for each in (saved, result))
     if changed := [
         f"{key} {quote(old[key])}, now {quote(new[key])}"
         for key in new
-        if key != "only" and old[key] != new[key]
+        if key not in ("only", "with_") and old[key] != new[key]
     ]:
         raise InputError(
             f"{where}: was scored with other settings ({'; '.join(changed)}); use the same, or score it again"

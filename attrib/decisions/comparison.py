@@ -1,63 +1,26 @@
 """Systems against each other, recording by recording, and the spread of one system over speakers."""
 
 from collections.abc import Mapping
-from typing import Literal
 
 import numpy as np
 
 from attrib.arrays import Floats
 from attrib.decisions.bootstrap import half_width
-from attrib.decisions.figures import HEADLINES, find, fraction
-from attrib.metrics.counts import Record
+from attrib.decisions.figures import fractions
+from attrib.metrics.registry import FIGURES
 from attrib.metrics.scores import Scores
+from attrib.result import Comparison, Interval, SpeakerSpread
 
-Verdict = Literal["clear", "too close to call", "too few recordings"]
 # Less speech than this makes a speaker's rate mostly noise.
 _LEAST_SPOKEN = {"der": 10, "words": 25}
-
-
-class Interval(Record, frozen=True):
-    low: float
-    high: float
-
-
-class Comparison(Record, frozen=True):
-    a: str
-    b: str
-    measure: str
-    # a minus b, pooled over the recordings that both have.
-    difference: float
-    low: float | None
-    high: float | None
-    verdict: Verdict
-    winner: str | None
-    # Recordings in which a is better, worse, and level.
-    wins: int
-    losses: int
-    ties: int
-    # The few longest recordings, if without them the difference would change sign or lose most of its data.
-    carried_by: list[str]
-
-
-class SpeakerSpread(Record, frozen=True):
-    speakers: int
-    p10: float
-    median: float
-    p90: float
-    worst: float
-    worst_speaker: str
-    worst_recording: str
-
-
-def _counts(recordings: Mapping[str, Scores], measure: str) -> dict[str, tuple[float, float]]:
-    found = ((recording, find(scores, measure)) for recording, scores in recordings.items())
-    return {recording: fraction(counts) for recording, counts in found if counts is not None}
+# A result may rest on up to this many recordings, if they are this much longer than the others.
+_FEW, _MUCH_LONGER = 3, 1.5
 
 
 def intervals(recordings: Mapping[str, Scores]) -> dict[str, Interval]:
     found = {}
-    for measure, figure in HEADLINES.items():
-        counts = np.array(list(_counts(recordings, measure).values()), float).reshape(-1, 2)
+    for measure, figure in FIGURES.items():
+        counts = np.array(list(fractions(recordings, measure).values()), float).reshape(-1, 2)
         if (width := half_width(counts)) is not None:
             rate = float(counts[:, 0].sum() / counts[:, 1].sum())
             found[measure] = Interval(
@@ -68,8 +31,8 @@ def intervals(recordings: Mapping[str, Scores]) -> dict[str, Interval]:
 
 def compare(a: str, first: Mapping[str, Scores], b: str, second: Mapping[str, Scores]) -> list[Comparison]:
     comparisons = []
-    for measure, figure in HEADLINES.items():
-        mine, theirs = _counts(first, measure), _counts(second, measure)
+    for measure, figure in FIGURES.items():
+        mine, theirs = fractions(first, measure), fractions(second, measure)
         shared = [recording for recording in mine if recording in theirs]
         counts = np.array([mine[recording] + theirs[recording] for recording in shared], float).reshape(-1, 4)
         if (difference := _difference(counts)) is None:
@@ -83,15 +46,20 @@ def compare(a: str, first: Mapping[str, Scores], b: str, second: Mapping[str, Sc
         wins, losses = int((lead > 1e-9).sum()), int((lead < -1e-9).sum())
         comparisons.append(
             Comparison(
-                a, b, measure, difference,
-                None if width is None else difference - width,
-                None if width is None else difference + width,
-                "clear" if clear else "too few recordings" if width is None else "too close to call",
-                (a if better * difference > 0 else b) if clear else None,
-                wins, losses, len(shared) - wins - losses,
-                [shared[at] for at in _carriers(counts, difference)],
+                a=a,
+                b=b,
+                measure=measure,
+                difference=difference,
+                low=None if width is None else difference - width,
+                high=None if width is None else difference + width,
+                verdict="clear" if clear else "too few recordings" if width is None else "too close to call",
+                winner=(a if better * difference > 0 else b) if clear else None,
+                wins=wins,
+                losses=losses,
+                ties=len(shared) - wins - losses,
+                carried_by=[shared[at] for at in _carriers(counts, difference)],
             )
-        )  # fmt: skip
+        )
     return comparisons
 
 
@@ -102,9 +70,9 @@ def _difference(counts: Floats) -> float | None:
 
 def _carriers(counts: Floats, difference: float) -> list[int]:
     longest = (-counts[:, 1]).argsort(kind="stable")
-    for few in range(1, min(3, len(counts) // 3) + 1) if abs(difference) > 1e-9 else ():
+    for few in range(1, min(_FEW, len(counts) // _FEW) + 1) if abs(difference) > 1e-9 else ():
         top, rest = counts[longest[:few], 1], counts[longest[few:]]
-        long = top.mean() > 1.5 * rest[:, 1].mean()
+        long = top.mean() > _MUCH_LONGER * rest[:, 1].mean()
         if long and (top.sum() > rest[:, 1].sum() or (_difference(rest) or 0) * difference <= 0):
             return [int(at) for at in longest[:few]]
     return []
@@ -117,7 +85,7 @@ def speaker_spread(recordings: Mapping[str, Scores]) -> dict[str, SpeakerSpread]
             (counts.rate, row.speaker or "", recording)
             for recording, scores in recordings.items()
             for row in scores.speakers or []
-            if (counts := getattr(row, measure)) and fraction(counts)[1] >= least
+            if (counts := getattr(row, measure)) and counts.fraction[1] >= least
         )
         if rates:
             p10, median, p90 = (rates[round(share * (len(rates) - 1))][0] for share in (0.1, 0.5, 0.9))

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from msgspec import inspect
 
-from attrib.decisions.figures import HEADLINES, find, full_path
+from attrib.decisions.figures import find, full_path
 from attrib.errors import InputError, quote
 from attrib.matching.time.scope import REGIONS
+from attrib.metrics.registry import FIGURES, MEASURES
 from attrib.metrics.scores import Scores
 from attrib.metrics.terms import KINDS
 from attrib.result import Check, System
@@ -34,7 +35,7 @@ _SHARES = (
     "misnamed_share",
 )
 _KEYS = {"regions": REGIONS, "click_by_region": REGIONS, "terms": [f"{kind}s" for kind in KINDS]}
-_PER_RECORDING = ("timing.offset", "timing.drift")
+_PER_RECORDING = {path for measure in MEASURES.values() for path in measure.per_recording}
 
 
 class Requirement(NamedTuple):
@@ -66,7 +67,7 @@ def parse(text: str) -> Requirement:
 
 def _resolve(name: str, text: str) -> list[str]:
     """The path to a number in the scores. A misspelling is an error now, not a failure after scoring."""
-    path, kind, previous = full_path(name), _definite(inspect.type_info(Scores)), ""
+    path, kind, previous = list(full_path(name)), _definite(inspect.type_info(Scores)), ""
     for step in path:
         if isinstance(kind, inspect.DictType) and step in _KEYS.get(previous, [step]):
             kind = _definite(kind.value_type)
@@ -77,7 +78,7 @@ def _resolve(name: str, text: str) -> list[str]:
         return [*path, "rate"]
     if not isinstance(kind, inspect.IntType | inspect.FloatType):
         raise InputError(
-            f"--require has {quote(text)}, and {name} is no figure; use {', '.join(HEADLINES)}, "
+            f"--require has {quote(text)}, and {name} is no figure; use {', '.join(FIGURES)}, "
             "or a path in the JSON such as timing.p95_error"
         )
     return path

@@ -1,18 +1,25 @@
 """Error by the columns of a user's table of recordings or speakers."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
+from attrib.decisions.figures import find
 from attrib.engine.pairing import match_ids
 from attrib.errors import InputError, some
-from attrib.formats.lists import SliceTable
-from attrib.metrics.counts import pool
+from attrib.metrics.counts import Share, pool
+from attrib.metrics.registry import FIGURES
 from attrib.metrics.scores import Scores
 from attrib.result import Slice
 
+if TYPE_CHECKING:
+    from attrib.formats.lists import SliceTable
+
 UNLISTED = "(not listed)"
+# Slices by speaker pool the rows of `speakers`, whose word errors are tcpWER's wherever there is one.
+MEASURES_BY_SPEAKER = ("speakers", "tcpwer")
 
 
-def slice_scores(recordings: Mapping[str, Scores], table: SliceTable) -> list[Slice]:
+def slice_scores(recordings: Mapping[str, Scores], table: "SliceTable") -> list[Slice]:
     listed_as = match_ids(recordings, {recording for recording, _ in table.rows} - {""})
     by_recording = any(recording for recording, _ in table.rows)
     groups: dict[tuple[int, str], list[tuple[str, Scores, int | None]]] = {}
@@ -40,9 +47,11 @@ def _slice(column: str, value: str, members: list[tuple[str, Scores, int | None]
     rows = [(scores, scores.speakers[at]) for _, scores, at in members if at is not None and scores.speakers]
     if not rows:
         whole = [scores for _, scores, _ in members]
-        pooled = {name: pool(getattr(each, name) for each in whole) for name in ("der", "cpwer", "tcpwer")}
-        return Slice(column, value, count, None, **pooled)
-    timed = [("tcpwer" not in scores.unavailable, row.words) for scores, row in rows]
+        pooled = {name: pool(find(each, name) for each in whole) for name in FIGURES}
+        named = {name: pooled.pop(name) for name in ("der", "cpwer", "tcpwer")}
+        others = {name: Share(*counts.fraction) for name, counts in pooled.items() if counts}
+        return Slice(column, value, count, None, **named, figures=others)
+    timed = [(scores.tcpwer is not None, row.words) for scores, row in rows]
     return Slice(
         column,
         value,

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from attrib.engine.recordings import Outcome, score_recordings
-from attrib.formats.loading import is_path
 from attrib.matching.joins import Recording
+from attrib.option_kinds import is_path
 from attrib.settings import Settings
 from attrib.transcript import Corpus
 

@@ -10,12 +10,18 @@ from attrib.errors import InputError, plural, some
 from attrib.formats.files import without_audio_suffix
 from attrib.formats.loading import Uem
 from attrib.matching.joins import Recording
+from attrib.metrics.identification import IDENTIFICATION
+from attrib.metrics.names import NAMES
+from attrib.metrics.registry import chosen
+from attrib.result import Notice
 from attrib.settings import Settings
 from attrib.spans import SECOND
 from attrib.text.labels import is_name, name_key
 from attrib.transcript import NO_SPEAKER, Corpus, Transcript
 
 _ABSENT = Transcript()
+# Ratios of the sides' lengths that are near enough to a thousand.
+_LIKE_MILLISECONDS = 300, 3000
 
 
 def loose_id(recording: str) -> str:
@@ -53,7 +59,7 @@ def pair_ids(reference: Corpus, hypothesis: Corpus) -> dict[str, str]:
     return matched
 
 
-def _pair_uem(reference: Corpus, uem: Uem, notices: list[str]) -> dict[str, Ints]:
+def _pair_uem(reference: Corpus, uem: Uem, notices: list[Notice]) -> dict[str, Ints]:
     if len(reference) == len(uem) == 1 and (reference.guessed_ids or "" in uem):
         return dict(zip(reference, uem.values(), strict=True))
     matched = match_ids(reference.transcripts, uem)
@@ -63,40 +69,46 @@ def _pair_uem(reference: Corpus, uem: Uem, notices: list[str]) -> dict[str, Ints
             f"it has {some(uem)}, and the reference has {some(reference)}; rename them to match"
         )
     if unlisted := [recording for recording in reference if recording not in matched]:
-        notices.append(f"Not in the UEM, and so scored whole: {some(unlisted)}.")
+        notices.append(Notice("pairing", f"Not in the UEM, and so scored whole: {some(unlisted)}."))
     return {recording: uem[listed] for recording, listed in matched.items()}
 
 
 def pair(
     reference: Corpus, hypothesis: Corpus, uem: Uem | None, settings: Settings
-) -> tuple[list[Recording], list[str]]:
+) -> tuple[list[Recording], list[Notice]]:
     partner = pair_ids(reference, hypothesis)
-    notices = [*reference.notices, *(each for each in hypothesis.notices if each not in reference.notices)]
+    notices = [Notice("reading", each) for each in dict.fromkeys((*reference.notices, *hypothesis.notices))]
     regions = {} if uem is None else _pair_uem(reference, uem, notices)
     heard = {recording: hypothesis.transcripts[other] for recording, other in partner.items()}
     transcribes = any(each.text is not None for each in heard.values()) or all(
         each.empty for each in heard.values()
     )
-    uses_names = not settings.measures.isdisjoint(("identification", "names")) and _shares_names(
+    uses_names = any(each in chosen(settings) for each in (NAMES, IDENTIFICATION)) and _shares_names(
         reference, hypothesis
     )
     recordings = [
         Recording(
-            key, said, heard.get(key, _ABSENT), regions.get(key), transcribes, uses_names, key not in heard
+            key,
+            said,
+            heard.get(key, _ABSENT),
+            regions.get(key),
+            transcribes=transcribes,
+            uses_names=uses_names,
+            absent=key not in heard,
         )
         for key, said in reference.transcripts.items()
     ]
     if renamed := [
         f"{other} as {key}" for key, other in partner.items() if other != key and len(reference) > 1
     ]:
-        notices.append(f"Ids were matched loosely: {some(renamed, 3)}.")
+        notices.append(Notice("pairing", f"Ids were matched loosely: {some(renamed, 3)}."))
     if extra := sorted(hypothesis.transcripts.keys() - partner.values()):
-        notices.append(f"Not in the reference, and so not scored: {some(extra)}.")
+        notices.append(Notice("pairing", f"Not in the reference, and so not scored: {some(extra)}."))
     affected: dict[str, list[str]] = {}
     for recording in recordings:
         for remark in _remarks(recording):
             affected.setdefault(remark, []).append(recording.id)
-    notices += [f"{remark}: {some(ids)}." for remark, ids in affected.items()]
+    notices += [Notice("pairing", f"{remark}: {some(ids)}.") for remark, ids in affected.items()]
     return recordings, notices
 
 
@@ -113,8 +125,8 @@ def _shares_names(reference: Corpus, hypothesis: Corpus) -> bool:
 
 
 def _remarks(recording: Recording) -> Iterator[str]:
-    _, said, heard, uem, transcribes, _, absent = recording
-    if absent:
+    said, heard, transcribes = recording.reference, recording.hypothesis, recording.transcribes
+    if recording.absent:
         yield "No hypothesis, so all is counted as missed"
     elif heard.empty:
         yield "The hypothesis is empty, so all is counted as missed"
@@ -130,7 +142,7 @@ def _remarks(recording: Recording) -> Iterator[str]:
         if len(set(map(str.casefold, transcript.speakers))) < len(transcript.speakers):
             yield f"Speakers of the {side} that differ only in letter case count as different people"
     untimed = any(side.text is not None and side.text.times is None for side in (said, heard))
-    if untimed and transcribes and (uem is not None or "unscored" in said.marks):
+    if untimed and transcribes and (recording.uem is not None or "unscored" in said.marks):
         yield "Words with no times cannot be held to the scored region, so all words were scored"
     if said.extent and heard.extent:
         last = max(said.extent[1], heard.extent[1])
@@ -140,10 +152,11 @@ def _remarks(recording: Recording) -> Iterator[str]:
                 "give both in seconds, not milliseconds, and from the start of the recording"
             )
         for side, long, short in (("hypothesis", heard, said), ("reference", said, heard)):
+            low, high = _LIKE_MILLISECONDS
             if (
                 long.extent
                 and short.extent
-                and 300 * short.extent[1] < long.extent[1] < 3000 * short.extent[1]
+                and low * short.extent[1] < long.extent[1] < high * short.extent[1]
             ):
                 yield (
                     f"The {side} runs about 1,000 times as long as the other side: "

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from attrib.errors import InputError, plural, quote
-from attrib.formats.loading import is_path
 from attrib.formats.parsing.cells import split_cells
 from attrib.formats.parsing.columns import role_of
 from attrib.formats.parsing.source import Source, read_text
+from attrib.option_kinds import is_path
 
 
 class SliceTable(NamedTuple):

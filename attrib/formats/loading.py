@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,9 +20,13 @@ from attrib.formats.parsing.rows import Document, Rows
 from attrib.formats.parsing.source import Source, read_text
 from attrib.formats.readers import uem
 from attrib.formats.readers.detect import SUFFIXES, read_document
+from attrib.option_kinds import is_path
+from attrib.settings import ReadOptions
 from attrib.transcript import Corpus
 
 UNNAMED = "recording"
+USUAL = ReadOptions()
+_MOST_NOTICES = 20
 _KINDS = ("turns", "segments", "words", "marks")
 
 
@@ -41,14 +46,6 @@ class Uem(dict[str, Ints]):
     paths: tuple[str, ...] = ()
 
 
-def is_path(value: object) -> bool:
-    return isinstance(value, str | os.PathLike)
-
-
-def as_tuple(value: str | Sequence[str] | None) -> tuple[str, ...]:
-    return () if value is None else (value,) if isinstance(value, str) else tuple(value)
-
-
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """Reading makes millions of objects that soon go by themselves, so collecting only costs time."""
@@ -62,13 +59,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def load(
-    side: Any,
-    *,
-    pattern: str | None = None,
-    tiers: str | Sequence[str] | None = None,
-    encoding: str | Sequence[str] | None = None,
-) -> Corpus:
+def load(side: Any, options: ReadOptions = USUAL) -> Corpus:
     """Read one side: a file, a folder, a list of those, or an object in memory."""
     if isinstance(side, Corpus):
         return side
@@ -76,20 +67,22 @@ def load(
     paths = [side] if is_path(side) else side
     if isinstance(paths, list | tuple) and paths and all(map(is_path, paths)):
         files = [file for path in paths for file in list_files(Path(path), SUFFIXES, notices)]
-        readings = read_files(files, pattern, as_tuple(tiers), as_tuple(encoding), notices)
+        readings = read_files(files, options, notices)
         first = Path(os.path.abspath(paths[0]))  # noqa: PTH100 (links are not to be resolved)
         name = first.name if first.is_dir() else first.stem
-        return make_corpus(readings, name, notices, tuple(str(file.path) for file in files))
-    return make_corpus(_read_objects(side, as_tuple(tiers)), "hypothesis", notices, ())
+        corpus = replace(
+            make_corpus(readings, notices), name=name, paths=tuple(str(file.path) for file in files)
+        )
+    else:
+        corpus = make_corpus(_read_objects(side, options.tiers), notices)
+    return replace(corpus, read_with=options)
 
 
-def read_files(
-    files: list[File], pattern: str | None, tiers: Sequence[str], encodings: Sequence[str], notices: list[str]
-) -> Iterator[Reading]:
-    matcher = compile_pattern(pattern) if pattern else None
+def read_files(files: list[File], options: ReadOptions, notices: list[str]) -> Iterator[Reading]:
+    matcher = compile_pattern(options.pattern) if options.pattern else None
     unmatched = []
     for file in files:
-        source = Source(str(file.path), read_text(file.path, encodings), tiers)
+        source = Source(str(file.path), read_text(file.path, options.encoding), options.tiers)
         document = read_document(source)
         named = match_pattern(matcher, file) if matcher else None
         if named and "speaker" in named and not _name_speaker(document, named["speaker"]):
@@ -133,7 +126,7 @@ def _read_objects(side: Any, tiers: Sequence[str]) -> Iterator[Reading]:
         yield Reading(source, document, recording or UNNAMED, not recording)
 
 
-def make_corpus(readings: Iterator[Reading], name: str, notices: list[str], paths: tuple[str, ...]) -> Corpus:
+def make_corpus(readings: Iterator[Reading], notices: Sequence[str] = ()) -> Corpus:
     parts: defaultdict[str, list[Part]] = defaultdict(list)
     files_by_notice: defaultdict[str, list[str]] = defaultdict(list)
     guessed: set[str] = set()
@@ -157,9 +150,11 @@ def make_corpus(readings: Iterator[Reading], name: str, notices: list[str], path
         for notice in joined:
             files_by_notice[notice].append(recording)
     told = [f"{some(files, 3)}: {notice}" for notice, files in files_by_notice.items()]
-    if len(told) > 20:
-        told[20:] = [f"{plural(len(told) - 20, 'more notice')} about the files; `attrib check` lists them"]
-    return Corpus(transcripts, name, (*notices, *told), paths, frozenset(guessed - stated))
+    if len(told) > _MOST_NOTICES:
+        told[_MOST_NOTICES:] = [
+            f"{plural(len(told) - _MOST_NOTICES, 'more notice')} about the files; `attrib check` lists them"
+        ]
+    return Corpus(transcripts, notices=(*notices, *told), guessed_ids=frozenset(guessed - stated))
 
 
 def split_by_recording(rows: Rows) -> Iterator[tuple[str, Rows]]:
@@ -174,14 +169,14 @@ def split_by_recording(rows: Rows) -> Iterator[tuple[str, Rows]]:
         yield recording, rows.take(which) if changes else rows
 
 
-def load_uem(regions: Any, *, encoding: str | Sequence[str] | None = None) -> Uem:
+def load_uem(regions: Any, options: ReadOptions = USUAL) -> Uem:
     """The regions to score: a UEM file or folder, a Timeline, (start, end) pairs, or a dict of those."""
     if isinstance(regions, Uem):
         return regions
     spans: defaultdict[str, list[Ints]] = defaultdict(list)
     files = list_files(Path(regions), frozenset([".uem"]), []) if is_path(regions) else []
     for file in files:
-        source = Source(str(file.path), read_text(file.path, as_tuple(encoding)))
+        source = Source(str(file.path), read_text(file.path, options.encoding))
         for recording, rows in split_by_recording(read_uem(source)):
             spans[recording].append(to_ticks(rows.times))
     if not files:

@@ -1,21 +1,19 @@
 """Saving a corpus in another format, and saying what that format cannot hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from attrib.arrays import Ints
 from attrib.errors import InputError, plural, some
 from attrib.formats.assembly.validate import validate
-from attrib.formats.loading import Reading, load, make_corpus
+from attrib.formats.loading import Reading, make_corpus
 from attrib.formats.parsing.source import Source
 from attrib.formats.readers.detect import read_document
 from attrib.formats.writers.disk import file_names, refuse_inputs, write_whole
-from attrib.formats.writers.lines import Side
+from attrib.formats.writers.lines import Transcripts
 from attrib.formats.writers.targets import FORMATS, Format
-from attrib.settings import Settings
 from attrib.spans import NO_SPANS, ticks, union
 from attrib.transcript import NO_TEXT, Text, Transcript
 
@@ -23,22 +21,7 @@ from attrib.transcript import NO_TEXT, Text, Transcript
 _TOLERANCE = 1
 
 
-def convert(
-    source: Any,
-    out: Any,
-    *,
-    to: str | None = None,
-    join_gap: float = 0.3,
-    pattern: str | None = None,
-    tiers: str | Sequence[str] | None = None,
-    encoding: str | Sequence[str] | None = None,
-) -> list[str]:
-    """Write a side in another format. Returns notices, which include what that format cannot hold."""
-    corpus = load(source, pattern=pattern, tiers=tiers, encoding=encoding)
-    return [*corpus.notices, *save(corpus, Path(out), to, Settings(join_gap=join_gap).join_gap, corpus.paths)]
-
-
-def save(side: Side, out: Path, to: str | None, join_gap: float, inputs: tuple[str, ...]) -> list[str]:
+def save(side: Transcripts, out: Path, to: str | None, join_gap: float, inputs: tuple[str, ...]) -> list[str]:
     """Write one file, or with `to` a folder of them. Returns what was lost."""
     by_suffix = {each.suffix.casefold(): name for name, each in FORMATS.items()} | {".seglst": "seglst"}
     named = None if out.is_dir() else by_suffix.get(out.suffix.casefold())
@@ -56,7 +39,7 @@ def save(side: Side, out: Path, to: str | None, join_gap: float, inputs: tuple[s
         raise InputError(
             f"{out}: holds one recording, and there are {len(side)}; give a folder and --to {name}"
         )
-    files: dict[Path, Side] = {out: side}
+    files: dict[Path, Transcripts] = {out: side}
     if not named:
         files = {out / (stem + target.suffix): {key: side[key]} for key, stem in file_names(side).items()}
     losses: dict[str, list[str]] = {}
@@ -71,12 +54,12 @@ def save(side: Side, out: Path, to: str | None, join_gap: float, inputs: tuple[s
     return [f"{name} cannot hold {loss} ({some(keys, 3)})" for loss, keys in losses.items()]
 
 
-def _losses(side: Side, text: str, target: Format, join_gap: int) -> Iterator[tuple[str, str]]:
+def _losses(side: Transcripts, text: str, target: Format, join_gap: int) -> Iterator[tuple[str, str]]:
     """Found by reading back what was written, so the list cannot fall out of step with the writers."""
     source = Source(f"output{target.suffix}", text.removeprefix("\ufeff").replace("\r\n", "\n"))
     document = read_document(source)
     validate(source, document)
-    back = make_corpus(iter([Reading(source, document, next(iter(side), ""), False)]), "", [], ())
+    back = make_corpus(iter([Reading(source, document, next(iter(side), ""), False)]))
     for recording, old in side.items():
         new = back.get(recording) or back.get("_".join(recording.split()))
         if new is None:

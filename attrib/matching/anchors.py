@@ -13,6 +13,8 @@ _SHORTEST_RUN = 3
 _SURE_RUN = 8
 _DOUBT = 5 * SECOND
 _TELLING_PHRASE = 4
+# Shares of a side's words, and of a segment's, that are enough to go by.
+_WELL_PAIRED, _MOST_OF_SEGMENT = 0.6, 0.75
 
 
 def trusted_partners(joins: Joins) -> Ints:
@@ -24,7 +26,7 @@ def trusted_partners(joins: Joins) -> Ints:
     said, heard = joins.words
     found = _trusted(said, heard, joins.stream_alignment.partner, said.streams, heard.streams)
     partner = found[0]
-    if (partner >= 0).sum() < 0.6 * min(len(said), len(heard)):
+    if (partner >= 0).sum() < _WELL_PAIRED * min(len(said), len(heard)):
         plain = _trusted(
             said, heard, joins.plain_alignment.partner, np.arange(len(said)), np.arange(len(heard))
         )
@@ -99,5 +101,5 @@ def _mostly_follow(said: Ints, mine: Ints, heard: Ints, theirs: Ints, size: Ints
     low = heard[word] * (len(said) + 1) + mine[pair] + 1
     reach = np.minimum(size[pair], len(said) - mine[pair] - 1)
     found = keys.searchsorted(low + reach) > keys.searchsorted(low)
-    enough: Mask = np.bincount(pair, found, len(mine)) >= 0.75 * (size - 1)
+    enough: Mask = np.bincount(pair, found, len(mine)) >= _MOST_OF_SEGMENT * (size - 1)
     return enough

@@ -1,7 +1,8 @@
 """One recording's two sides, and the joins between them, each made when first asked for."""
 
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,12 +14,14 @@ from attrib.matching.words.alignment import Alignment, align_in_order, align_str
 from attrib.matching.words.join import WordJoin, join_timed, join_untimed, with_best_mapping
 from attrib.matching.words.timed_alignment import align_timed
 from attrib.settings import Settings
+from attrib.sides import Side, Sides
 from attrib.spans import crossings, ticks
 from attrib.text.labels import is_name, name_key
 from attrib.text.words import Lexicon, Words, make_words
 from attrib.transcript import NO_TEXT, Transcript
 
-_ALIGNMENTS = ("plain_alignment", "stream_alignment", "timed_alignment")
+T = TypeVar("T")
+Made = dict[str, Any]
 
 
 class Recording(NamedTuple):
@@ -34,12 +37,33 @@ class Recording(NamedTuple):
     absent: bool = False
 
 
+def once(make: Callable[["Joins"], T], *, kept: bool = False) -> Callable[["Joins"], T]:
+    """Make something at most once for a recording, however many measures ask for it."""
+    key = f"{make.__module__}.{make.__name__}"
+
+    @wraps(make)
+    def remembered(joins: "Joins") -> T:
+        store = joins.kept if kept else joins.made
+        if key not in store:
+            store[key] = make(joins)
+        value: T = store[key]
+        return value
+
+    return remembered
+
+
+def kept(make: Callable[["Joins"], T]) -> Callable[["Joins"], T]:
+    """As `once`, and the result holds on to it: for what the views show and is slow to make again."""
+    return once(make, kept=True)
+
+
 class Joins:
-    def __init__(
-        self, recording: Recording, settings: Settings, kept: dict[str, object] | None = None
-    ) -> None:
+    def __init__(self, recording: Recording, settings: Settings, kept: Made | None = None) -> None:
         self.recording, self.settings = recording, settings
+        self.kept: Made = {} if kept is None else kept
+        self.made: Made = {}
         self.reference, self.hypothesis = reference, hypothesis = recording.reference, recording.hypothesis
+        self.speakers = Sides(reference.speakers, hypothesis.speakers)
         self.shape = len(reference.speakers), len(hypothesis.speakers)
         self.has_times = reference.timed and hypothesis.timed
         self.has_words = recording.transcribes and (
@@ -49,40 +73,30 @@ class Joins:
             side.text is None or side.text.times is not None for side in (reference, hypothesis)
         )
         gap = ticks(settings.join_gap)
-        self.turns = reference.turns(gap), hypothesis.turns(gap)
-        self.scope = make_scope(reference, self.turns[0], recording.uem, settings)
-        if kept:
-            vars(self).update(kept)
+        self.turns = Sides(reference.turns(gap), hypothesis.turns(gap))
+        self.scope = make_scope(reference, self.turns.reference, recording.uem, settings)
 
-    def kept(self) -> dict[str, object]:
-        """What a result holds on to. The rest is quick to lay out again, and large."""
-        made = vars(self)
-        names = "time_mapping", *(["word_join"] if "word_join" in made else _ALIGNMENTS)
-        return {name: made[name] for name in names if name in made}
+    @cached_property
+    def counted_time(self) -> TimeJoin:
+        """The time join that DER counts on. It has the same slices as `time`."""
+        return self.join_times(stack=self.settings.rules.counts_each_turn)
 
     @cached_property
     def time(self) -> TimeJoin:
-        return join_times(*self.turns, self.shape, self.scope.edges())
+        """The time join in which a speaker counts once."""
+        return self.join_times(stack=False) if self.settings.rules.counts_each_turn else self.counted_time
 
-    @cached_property
-    def stacked_time(self) -> TimeJoin:
-        return join_times(*self.turns, self.shape, self.scope.edges(), stack=True)
-
-    @property
-    def counted_time(self) -> TimeJoin:
-        """The join that DER counts on. It has the same slices as `time`."""
-        return self.stacked_time if self.settings.convention == "pyannote" else self.time
-
-    def keep_counted_time(self, join: TimeJoin) -> None:
-        vars(self)["stacked_time" if self.settings.convention == "pyannote" else "time"] = join
+    def join_times(self, *, stack: bool) -> TimeJoin:
+        return join_times(*self.turns, self.shape, self.scope.edges(), stack=stack)
 
     @cached_property
     def durations(self) -> dict[str, Ints]:
         return self.scope.durations(self.counted_time)
 
-    @cached_property
+    @property
+    @kept
     def time_mapping(self) -> Ints:
-        stage = "scored" if self.settings.convention == "pyannote" else "mapped"
+        stage = "scored" if self.settings.rules.maps_on_scored_time else "mapped"
         return best_mapping(self.counted_time.shared(self.durations[stage]))
 
     @cached_property
@@ -103,9 +117,9 @@ class Joins:
         """A value per slice, looked up by time. Outside all slices it is silence."""
         return np.append(by_slice, SILENCE)[self.time.cuts.searchsorted(moments, "right") - 1]
 
-    def speakers_during(self, side: int, spans: Ints) -> list[tuple[str, ...]]:
+    def speakers_during(self, side: Side, spans: Ints) -> list[tuple[str, ...]]:
         """For each span, who is active in it on one side."""
-        names, turns = (self.reference, self.hypothesis)[side].speakers, self.turns[side]
+        names, turns = self.speakers[side], self.turns[side]
         span, turn, _ = crossings(spans, turns.times)
         active: list[set[str]] = [set() for _ in range(spans.shape[1])]
         for at, speaker in zip(span.tolist(), turns.speaker[turn].tolist(), strict=True):
@@ -117,28 +131,23 @@ class Joins:
         return Lexicon()
 
     @cached_property
-    def all_words(self) -> tuple[Words, Words]:
-        said, heard = (
-            make_words(side.text or NO_TEXT, self.lexicon, self.settings)
-            for side in (self.reference, self.hypothesis)
-        )
-        return said, heard
+    def all_words(self) -> Sides[Words]:
+        sides = Sides(self.reference, self.hypothesis)
+        return sides.map(lambda side: make_words(side.text or NO_TEXT, self.lexicon, self.settings))
 
     @cached_property
-    def words(self) -> tuple[Words, Words]:
+    def words(self) -> Sides[Words]:
         """The words in scope.
 
         Both sides need times for that, or one would lose words that the other keeps.
         """
         if not self.has_word_times or (self.scope.uem is None and not self.scope.marked.size):
             return self.all_words
-        said, heard = (side.keep(self.scope.holds_words(side.middle)) for side in self.all_words)
-        return said, heard
+        return self.all_words.map(lambda side: side.keep(self.scope.holds_words(side.middle)))
 
     @cached_property
-    def word_regions(self) -> tuple[Ints, Ints]:
-        said, heard = (self.at(self.slice_region, side.middle) for side in self.words)
-        return said, heard
+    def word_regions(self) -> Sides[Ints]:
+        return self.words.map(lambda side: self.at(self.slice_region, side.middle))
 
     @cached_property
     def plain_alignment(self) -> Alignment:
@@ -164,7 +173,8 @@ class Joins:
             return align_timed(*self.words, self.shape, ticks(self.settings.word_collar), self.name_mapping)
         return align_streams(*self.words, self.shape, self.name_mapping)
 
-    @cached_property
+    @property
+    @kept
     def word_join(self) -> WordJoin:
         if self.has_word_times:
             return join_timed(*self.words, self.timed_alignment)

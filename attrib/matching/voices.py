@@ -6,7 +6,7 @@ import numpy as np
 
 from attrib.arrays import Floats, Ints, expand, running_total, table
 from attrib.matching.anchors import excerpt_partners
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, once
 from attrib.matching.time.join import weigh
 from attrib.spans import SECOND, lengths
 
@@ -15,6 +15,8 @@ BLOCK = 10 * SECOND
 SECONDS_PER_WORD = 0.4
 # A label that speaks while the reference is silent is more often noise than a stranger.
 _STRANGER = 0.25
+# A label with this much of a person's speech is clearly their main one.
+_MAIN_SHARE = 2 / 3
 
 
 class Voices(NamedTuple):
@@ -37,7 +39,8 @@ class Voices(NamedTuple):
     start: Floats
 
 
-def voices(joins: Joins) -> Voices:
+@once
+def hear_voices(joins: Joins) -> Voices:
     return _from_time(joins) if joins.has_times else _from_words(joins)
 
 
@@ -46,7 +49,7 @@ def _from_time(joins: Joins) -> Voices:
     people, labels = time.reference_count, time.hypothesis_count
     shared = time.shared(durations)
     # Where labels outnumber people one of them may be a stranger, so only a person's clear main label gains.
-    is_main = (shared > 2 / 3 * shared.sum(axis=1, keepdims=True))[time.person, time.label]
+    is_main = (shared > _MAIN_SHARE * shared.sum(axis=1, keepdims=True))[time.person, time.label]
     crowded = labels > people
     fair = durations / np.maximum(people, 1)
     groups = (

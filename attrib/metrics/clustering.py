@@ -1,9 +1,8 @@
-"""Purity and coverage (as in pyannote.metrics, but inside the UEM), and speaker counts."""
-
-import numpy as np
+"""Purity and coverage (as in pyannote.metrics, but inside the UEM)."""
 
 from attrib.matching.joins import Joins
 from attrib.metrics.counts import Counts, derive, ratio
+from attrib.metrics.measure import Field, Measure, Needs
 from attrib.spans import SECOND
 
 
@@ -21,15 +20,6 @@ class Clustering(Counts, frozen=True):
         derive(self, "coverage", ratio(self.covered, self.reference_seconds))
 
 
-class SpeakerCount(Counts, frozen=True):
-    reference: int
-    hypothesis: int
-    # Recordings with the right number of labels, too few, and too many.
-    right: int
-    too_few: int
-    too_many: int
-
-
 def clustering(joins: Joins) -> Clustering:
     durations = joins.durations["annotated"]
     shared = joins.time.shared(durations)
@@ -38,8 +28,6 @@ def clustering(joins: Joins) -> Clustering:
     return Clustering(*(float(each.sum()) / SECOND for each in sums))
 
 
-def speaker_count(joins: Joins) -> SpeakerCount:
-    people, labels = joins.shape
-    if joins.has_times:
-        people, labels = (int(np.count_nonzero(own)) for own in joins.time.own(joins.durations["annotated"]))
-    return SpeakerCount(people, labels, int(labels == people), int(labels < people), int(labels > people))
+CLUSTERING = Measure(
+    "clustering", Needs.TIMES, {"clustering": Field(clustering)}, shortcuts={"purity": "clustering.purity"}
+)

@@ -1,14 +1,18 @@
 """A system's own confidences against what happened (Brier 1950; calibration error over ten bands)."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from attrib.arrays import Floats, Mask, running_total
 from attrib.matching.assignment import inverse
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, once
 from attrib.matching.words.join import CORRECT, WRONG_SPEAKER
 from attrib.metrics.counts import Record
+from attrib.metrics.measure import Field, Measure, Needs
+from attrib.settings import Settings
 from attrib.spans import STRIDE, covered, lengths, union
 from attrib.transcript import Turns
 
@@ -68,14 +72,18 @@ def calibration(claims: list[Claims]) -> Calibration | None:
     )
 
 
+@once
 def word_claims(joins: Joins) -> list[Claims]:
     """A word is right if it was said, by whomever."""
     text = joins.hypothesis.text
     if not joins.has_words or text is None or text.confidence is None:
         return []
-    return _given(text.confidence[joins.words[1].row], joins.word_join.hypothesis_class <= WRONG_SPEAKER)
+    return _given(
+        text.confidence[joins.words.hypothesis.row], joins.word_join.hypothesis_class <= WRONG_SPEAKER
+    )
 
 
+@once
 def speaker_claims(joins: Joins) -> list[Claims]:
     """A recognised word's speaker is right or wrong.
 
@@ -85,7 +93,7 @@ def speaker_claims(joins: Joins) -> list[Claims]:
     if joins.has_words and text is not None and text.speaker_confidence is not None:
         classes = joins.word_join.hypothesis_class
         known = classes <= WRONG_SPEAKER
-        return _given(text.speaker_confidence[joins.words[1].row[known]], classes[known] == CORRECT)
+        return _given(text.speaker_confidence[joins.words.hypothesis.row[known]], classes[known] == CORRECT)
     turns = joins.hypothesis.segments
     if turns.confidence is None and text is not None and text.times is not None:
         turns = Turns(text.times, text.speaker, text.speaker_confidence)
@@ -104,3 +112,22 @@ def speaker_claims(joins: Joins) -> list[Claims]:
 def _given(confidence: Floats, right: Mask) -> list[Claims]:
     given = ~np.isnan(confidence)
     return [Claims(confidence[given], right[given])]
+
+
+def _pooled(samples: Sequence[tuple[list[Claims], list[Claims]]], _: Settings) -> Confidence:
+    words, speakers = (calibration(list(chain.from_iterable(each))) for each in zip(*samples, strict=True))
+    return Confidence(words, speakers)
+
+
+def _missing(joins: Joins) -> dict[str, str]:
+    if any(len(each.right) for each in (*word_claims(joins), *speaker_claims(joins))):
+        return {}
+    return {"confidence": "the hypothesis gives no confidences that the reference can test"}
+
+
+CONFIDENCE = Measure(
+    "confidence",
+    Needs.NOTHING,
+    {"confidence": Field(lambda joins: (word_claims(joins), speaker_claims(joins)), _pooled)},
+    missing=_missing,
+)

@@ -48,10 +48,23 @@ def _add(items: Iterable[Any]) -> Any:
     return math.fsum(present) if isinstance(first, float) else sum(present)
 
 
-class Share(Counts, frozen=True):
-    count: int
-    total: int
-    rate: float | None = None
+class Rate(Counts, frozen=True):
+    """Counts with a field `rate`, which is derived from their `fraction`."""
+
+    @property
+    def fraction(self) -> tuple[float, float]:
+        """The numerator and the denominator."""
+        raise NotImplementedError
 
     def __post_init__(self) -> None:
-        derive(self, "rate", ratio(self.count, self.total))
+        derive(self, "rate", ratio(*self.fraction))
+
+
+class Share(Rate, frozen=True):
+    count: float
+    total: float
+    rate: float | None = None
+
+    @property
+    def fraction(self) -> tuple[float, float]:
+        return self.count, self.total

@@ -4,6 +4,7 @@ import numpy as np
 
 from attrib.matching.joins import Joins
 from attrib.metrics.counts import Counts
+from attrib.metrics.measure import Needs
 from attrib.spans import SECOND
 from attrib.text.basic import opens_unintelligible
 
@@ -37,7 +38,10 @@ class Coverage(Counts, frozen=True):
     words: WordCoverage | None
 
 
-def coverage(joins: Joins, *, time: bool, words: bool) -> Coverage:
+def coverage(joins: Joins, needs: set[Needs]) -> Coverage:
+    """Time and words are each accounted for only if a measure of the run may count them."""
+    time = joins.has_times and not needs <= {Needs.WORDS, Needs.WORD_TIMES}
+    words = joins.has_words and not needs <= ({Needs.TIMES, Needs.EITHER} if time else {Needs.TIMES})
     absent = joins.recording.absent
     return Coverage(
         1,

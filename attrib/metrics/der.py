@@ -8,22 +8,25 @@ import numpy as np
 
 from attrib.arrays import Array, Ints
 from attrib.matching.assignment import inverse
+from attrib.matching.joins import Joins, once
 from attrib.matching.time.join import TimeJoin, weigh
-from attrib.metrics.counts import Counts, derive, ratio
+from attrib.metrics.counts import Rate
+from attrib.metrics.measure import Figure, Needs, headline
 from attrib.spans import SECOND
 
 PARTS = ("total", "missed", "false_alarm", "confusion")
 
 
-class Der(Counts, frozen=True):
+class Der(Rate, frozen=True):
     total: float
     missed: float
     false_alarm: float
     confusion: float
     rate: float | None = None
 
-    def __post_init__(self) -> None:
-        derive(self, "rate", ratio(self.missed + self.false_alarm + self.confusion, self.total))
+    @property
+    def fraction(self) -> tuple[float, float]:
+        return self.errors, self.total
 
     @property
     def errors(self) -> float:
@@ -37,7 +40,16 @@ def slice_errors(join: TimeJoin, mapping: Ints) -> Ints:
     return np.array((people, people - both, labels - both, both - join.active(join.matches(mapping).times)))
 
 
-def der(errors: Ints, durations: Ints) -> Der:
+@once
+def mapped_errors(joins: Joins) -> Ints:
+    return slice_errors(joins.counted_time, joins.time_mapping)
+
+
+def der(joins: Joins) -> Der:
+    return weighed(mapped_errors(joins), joins.durations["scored"])
+
+
+def weighed(errors: Ints, durations: Ints) -> Der:
     return Der(*(errors.dot(durations) / SECOND).tolist())
 
 
@@ -70,3 +82,6 @@ def der_by_speaker(join: TimeJoin, mapping: Ints, errors: Ints, durations: Ints)
         unmatched(*said, confusion, missed + confusion),
     )
     return [Der(*row) for row in (np.array(parts).T / SECOND).tolist()]
+
+
+DER = headline(Figure("der", "Speaker time wrong (DER)", "DER", "second"), Needs.TIMES, der)

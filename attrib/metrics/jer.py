@@ -4,26 +4,31 @@ import numpy as np
 
 from attrib.matching.assignment import best_mapping
 from attrib.matching.joins import Joins
-from attrib.metrics.counts import Counts, derive, ratio
+from attrib.metrics.counts import Rate
+from attrib.metrics.measure import Figure, Needs, headline
 
 
-class Jer(Counts, frozen=True):
+class Jer(Rate, frozen=True):
     # The sum of the people's Jaccard errors.
     errors: float
     speakers: int
     rate: float | None = None
 
-    def __post_init__(self) -> None:
-        derive(self, "rate", ratio(self.errors, self.speakers))
+    @property
+    def fraction(self) -> tuple[float, float]:
+        return self.errors, self.speakers
 
 
 def jer(joins: Joins) -> Jer:
     """dscore maps to minimise this error and ignores collars; pyannote keeps DER's mapping and scope."""
-    pyannote = joins.settings.convention == "pyannote"
-    durations = joins.durations["scored" if pyannote else "annotated"]
+    follows_der = joins.settings.rules.jer_follows_der
+    durations = joins.durations["scored" if follows_der else "annotated"]
     shared = joins.time.shared(durations)
     people, labels = joins.time.own(durations)
     jaccard = shared / np.maximum(people[:, None] + labels - shared, 1)
-    mapping = joins.time_mapping if pyannote else best_mapping(jaccard)
+    mapping = joins.time_mapping if follows_der else best_mapping(jaccard)
     speakers = int(np.count_nonzero(people))
     return Jer(speakers - float(jaccard[mapping >= 0, mapping[mapping >= 0]].sum()), speakers)
+
+
+JER = headline(Figure("jer", "Mean error per speaker (JER)", "JER", "speaker"), Needs.TIMES, jer)

@@ -14,9 +14,11 @@ import numpy as np
 
 from attrib.arrays import Floats, Ints, runs, table
 from attrib.errors import some, timestamp
-from attrib.matching.joins import Joins
-from attrib.matching.voices import SECONDS_PER_WORD, Voices
+from attrib.matching.joins import Joins, once
+from attrib.matching.voices import SECONDS_PER_WORD, Voices, hear_voices
+from attrib.metrics.attribution import Matrix, named_matrix
 from attrib.metrics.counts import Counts, Record, derive, ratio
+from attrib.metrics.measure import Field, Measure, Needs
 from attrib.text.labels import is_name, name_key
 
 Verdict = Literal["named", "mixed", "uncertain", "unmatched"]
@@ -70,7 +72,9 @@ class Naming(Counts, frozen=True):
         derive(self, "misnamed_share", ratio(self.misnamed_speech, self.named_speech))
 
 
-def name_labels(voices: Voices, joins: Joins) -> list[LabelName]:
+@once
+def name_labels(joins: Joins) -> list[LabelName]:
+    voices = hear_voices(joins)
     people, labels = joins.reference.speakers, joins.hypothesis.speakers
     # Two empty rows, so that there always is a first and a second.
     shared = np.vstack((voices.shared.round(6), np.zeros((2, len(labels)))))
@@ -167,7 +171,8 @@ def _are_two_people(label: str, person: str) -> bool:
     return is_name(label) and is_name(person) and name_key(label) != name_key(person)
 
 
-def naming(labels: list[LabelName], voices: Voices) -> Naming:
+def naming(joins: Joins) -> Naming:
+    labels, voices = name_labels(joins), hear_voices(joins)
     evidence = voices.evidence[voices.whole > 0].tolist()
     named = [
         (seconds, each.purity or 0)
@@ -184,8 +189,9 @@ def naming(labels: list[LabelName], voices: Voices) -> Naming:
     )
 
 
-def name_notes(labels: list[LabelName], voices: Voices, joins: Joins) -> list[str]:
+def name_notes(joins: Joins) -> list[str]:
     """Wrong names, and merged, split and missing people, in plain words."""
+    labels, voices = name_labels(joins), hear_voices(joins)
     notes = [f"The label {each.label} is mostly {each.name}." for each in labels if each.contradicted]
     holders: dict[str | None, list[str]] = {}
     for each in labels:
@@ -201,3 +207,21 @@ def name_notes(labels: list[LabelName], voices: Voices, joins: Joins) -> list[st
     if missing := [name for name, spoken in people if spoken and name not in mains]:
         notes.append(f"No label is mainly {some(missing)}.")
     return notes
+
+
+def time_matrix(joins: Joins) -> Matrix | None:
+    voices = hear_voices(joins)
+    people, labels = joins.speakers
+    return named_matrix(voices.shared.T.round(6), labels, people) if voices.timed else None
+
+
+NAMES = Measure(
+    "names",
+    Needs.EITHER,
+    {
+        "naming": Field(naming),
+        "names": Field(name_labels, None),
+        "name_notes": Field(name_notes, None),
+        "time_matrix": Field(time_matrix, None),
+    },
+)

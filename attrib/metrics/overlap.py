@@ -7,7 +7,8 @@ from attrib.matching.joins import Joins
 from attrib.matching.time.scope import OVERLAP, REGIONS
 from attrib.metrics.attribution import Attribution, attribution_by
 from attrib.metrics.counts import Counts, Share, derive, ratio
-from attrib.metrics.der import Der, der
+from attrib.metrics.der import Der, mapped_errors, weighed
+from attrib.metrics.measure import Field, Figure, Measure, Needs
 from attrib.metrics.word_errors import WordErrors, word_errors_by
 from attrib.spans import SECOND, STRIDE, covered, lengths, starting_inside, union
 
@@ -73,20 +74,20 @@ class Overlap(Counts, frozen=True):
         derive(self, "one_at_a_time", never)
 
 
-def overlap(joins: Joins, errors: Ints) -> Overlap:
-    time, durations = joins.time, joins.durations["scored"]
+def overlap(joins: Joins) -> Overlap:
+    time, durations, errors = joins.time, joins.durations["scored"], mapped_errors(joins)
     region = joins.slice_region + (time.reference_count > OVERLAP)
     seconds = (np.bincount(region, durations, _CROWD + 1) / SECOND).tolist()
     words: list[WordErrors] | list[None] = [None] * len(seconds)
     classes: list[Attribution] | list[None] = [None] * len(seconds)
     estimated = False
     if joins.has_word_times:
-        said, heard = (joins.at(region, side.middle) for side in joins.words)
-        words = word_errors_by(joins.words, joins.timed_alignment.partner, (said, heard), len(seconds))
-        classes = attribution_by(joins.word_join, (said, heard), len(seconds))
+        regions = joins.words.map(lambda side: joins.at(region, side.middle))
+        words = word_errors_by(joins.words, joins.timed_alignment.partner, regions, len(seconds))
+        classes = attribution_by(joins.word_join, regions, len(seconds))
         estimated = any(side.estimated for side in joins.words)
     silence, single, two, crowd = (
-        Region(seconds[at], der(errors, durations * (region == at)), words[at], classes[at])
+        Region(seconds[at], weighed(errors, durations * (region == at)), words[at], classes[at])
         for at in range(len(seconds))
     )
     real, claimed = region >= OVERLAP, time.hypothesis_count > 1
@@ -141,3 +142,24 @@ class _ScoredTurns:
         first, second, spans = self.person[first[real]], self.person[second[real]], spans[:, real]
         outcome = 2 * self.is_kept(first, spans) + self.is_kept(second, spans)
         return Survivors(*np.bincount(outcome, minlength=4).tolist())
+
+
+_PARTS_OF_REGION = {"der": "der", "tcpwer": "words", "words": "words", "attribution": "attribution"}
+
+OVERLAP_AUDIT = Measure(
+    "overlap",
+    Needs.TIMES,
+    {"overlap": Field(overlap)},
+    (
+        Figure("overlap.der", "DER in overlap", "Overlap DER", "second", question=1, by_recording=False),
+        Figure(
+            "overlap.tcpwer", "tcpWER in overlap", "Overlap tcpWER", "word", question=1, by_recording=False
+        ),
+    ),
+    shortcuts={
+        f"{region}.{name}": f"overlap.regions.{region}.{field}"
+        for region in REGIONS
+        for name, field in _PARTS_OF_REGION.items()
+    }
+    | {f"overlap.{name}": f"overlap.detection.{name}" for name in ("precision", "recall", "f1")},
+)

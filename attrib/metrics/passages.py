@@ -7,11 +7,13 @@ import numpy as np
 
 from attrib.arrays import Ints, Mask, running_total, runs
 from attrib.errors import plural
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, once
 from attrib.matching.time.scope import SILENCE
 from attrib.matching.words.join import ADDED, MISRECOGNIZED, MISSED, WRONG_SPEAKER
 from attrib.metrics.counts import Counts
-from attrib.metrics.findings import Finding, Quoter
+from attrib.metrics.findings import Finding, finding_about
+from attrib.metrics.measure import Field, Measure, Needs
+from attrib.sides import Side
 from attrib.spans import SECOND
 from attrib.text.words import Words
 
@@ -36,52 +38,55 @@ class Passages(Counts, frozen=True):
 
 class Passage(NamedTuple):
     kind: str
-    # 0 for words of the reference, 1 for words of the hypothesis.
-    side: int
+    side: Side
     words: Ints
     errors: int
 
 
+@once
 def find_passages(joins: Joins) -> list[Passage]:
     said, heard = joins.words
     join = joins.word_join
     found = list(_loops(heard, join.hypothesis_class >= MISRECOGNIZED))
     if joins.has_word_times:
-        added = (join.hypothesis_class == ADDED) & (joins.word_regions[1] == SILENCE)
+        added = (join.hypothesis_class == ADDED) & (joins.word_regions.hypothesis == SILENCE)
         for loop in found:
             added[loop.words] = False
-        found += _stretches("added", 1, heard, added)
-    found += _stretches("missing", 0, said, join.reference_class == MISSED)
-    found += _stretches("wrong_speaker", 0, said, join.reference_class == WRONG_SPEAKER)
+        found += _stretches("added", Side.HYPOTHESIS, heard, added)
+    found += _stretches("missing", Side.REFERENCE, said, join.reference_class == MISSED)
+    found += _stretches("wrong_speaker", Side.REFERENCE, said, join.reference_class == WRONG_SPEAKER)
     return found
 
 
-def count_passages(passages: list[Passage]) -> Passages:
+def count_passages(joins: Joins) -> Passages:
     sizes = [
-        [each.errors for each in passages if each.kind == kind]
+        [each.errors for each in find_passages(joins) if each.kind == kind]
         for kind in ("added", "loop", "missing", "wrong_speaker")
     ]
     return Passages(*(PassageCount(len(each), sum(each)) for each in sizes))
 
 
-def passage_findings(passages: list[Passage], quoter: Quoter) -> list[Finding]:
+def passage_findings(joins: Joins) -> list[Finding]:
     return [
-        quoter.about(each.side, each.words, each.kind, each.errors, plural(each.errors, "word"))
-        for each in passages
+        finding_about(
+            joins,
+            each.side,
+            each.words,
+            kind=each.kind,
+            severity=each.errors,
+            detail=plural(each.errors, "word"),
+        )
+        for each in find_passages(joins)
     ]
 
 
-def _stretches(kind: str, side: int, words: Words, wrong: Mask) -> Iterator[Passage]:
+def _stretches(kind: str, side: Side, words: Words, wrong: Mask) -> Iterator[Passage]:
     """Runs of one speaker's wrong words. A single other word, often a chance match, does not end a run."""
     order = words.streams
     at = wrong[order].nonzero()[0]
     if len(at) < _FEWEST[kind]:
         return
-    this, following = order[at[:-1]], order[at[1:]]
-    breaks = (at[1:] - at[:-1] > 2) | (words.speaker[this] != words.speaker[following])
-    if words.timed:
-        breaks |= words.times[0][following] - words.times[1][this] > _LONGEST_PAUSE
-    bounds = runs(np.arange(len(at)), breaks)
+    bounds = runs(np.arange(len(at)), (at[1:] - at[:-1] > 2) | words.breaks(order[at], _LONGEST_PAUSE))
     for first, last in bounds[:, bounds[1] - bounds[0] + 1 >= _FEWEST[kind]].T.tolist():
         yield Passage(kind, side, order[at[first] : at[last] + 1], last - first + 1)
 
@@ -108,4 +113,18 @@ def _loops(heard: Words, wrong: Mask) -> Iterator[Passage]:
         count = int(errors[stop] - errors[start])
         if stop - start >= _FEWEST_REPEATS * phrase and count >= max(_FEWEST_LOOP_WORDS, (stop - start) / 2):
             done = stop
-            yield Passage("loop", 1, order[start:stop], count)
+            yield Passage("loop", Side.HYPOTHESIS, order[start:stop], count)
+
+
+PASSAGES = Measure(
+    "passages",
+    Needs.WORDS,
+    {"passages": Field(count_passages)},
+    findings=passage_findings,
+    finding_titles={
+        "loop": "Repetition loop",
+        "added": "Text added in silence",
+        "missing": "Missing passage",
+        "wrong_speaker": "Wrong speaker",
+    },
+)

@@ -1,7 +1,7 @@
 """The scores of one recording, or of many pooled. A measure that the inputs do not allow is None."""
 
 from attrib.metrics.attribution import Attribution, Matrix
-from attrib.metrics.clustering import Clustering, SpeakerCount
+from attrib.metrics.clustering import Clustering
 from attrib.metrics.confidence import Confidence
 from attrib.metrics.counts import Record
 from attrib.metrics.coverage import Coverage
@@ -10,7 +10,7 @@ from attrib.metrics.jer import Jer
 from attrib.metrics.names import LabelName, Naming
 from attrib.metrics.overlap import Overlap
 from attrib.metrics.passages import Passages
-from attrib.metrics.speakers import SpeakerScores
+from attrib.metrics.speakers import SpeakerCount, SpeakerScores
 from attrib.metrics.terms import Recovery
 from attrib.metrics.timing import Timing
 from attrib.metrics.word_errors import ErrorRate, WordErrors

@@ -1,12 +1,19 @@
 """The headline counts, person by person."""
 
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
 from attrib.arrays import Ints
 from attrib.matching.assignment import inverse
 from attrib.matching.joins import Joins
 from attrib.metrics.attribution import Attribution, attribution_by
-from attrib.metrics.counts import Record
-from attrib.metrics.der import Der, der_by_speaker
+from attrib.metrics.counts import Counts, Record
+from attrib.metrics.der import Der, der_by_speaker, mapped_errors
+from attrib.metrics.measure import Field, Measure, Needs
 from attrib.metrics.word_errors import WordErrors, word_errors_by
+from attrib.sides import Sides
 
 
 class SpeakerScores(Record, frozen=True):
@@ -21,32 +28,52 @@ class SpeakerScores(Record, frozen=True):
     attribution: Attribution | None
 
 
-def speaker_scores(joins: Joins, errors: Ints | None) -> list[SpeakerScores]:
+class SpeakerCount(Counts, frozen=True):
+    reference: int
+    hypothesis: int
+    # Recordings with the right number of labels, too few, and too many.
+    right: int
+    too_few: int
+    too_many: int
+
+
+def speaker_count(joins: Joins) -> SpeakerCount:
+    people, labels = joins.shape
+    if joins.has_times:
+        people, labels = (int(np.count_nonzero(own)) for own in joins.time.own(joins.durations["annotated"]))
+    return SpeakerCount(people, labels, int(labels == people), int(labels < people), int(labels > people))
+
+
+def speaker_scores(joins: Joins) -> list[SpeakerScores]:
     rows = joins.shape[0] + 1
-    nothing = [None] * rows
+    columns: dict[str, Sequence[Any]] = dict.fromkeys(SpeakerScores.__struct_fields__, [None] * rows)
+    columns["speaker"] = [*joins.reference.speakers, None]
 
     def labels(mapping: Ints) -> list[str | None]:
         return [joins.hypothesis.speakers[at] if at >= 0 else None for at in [*mapping.tolist(), -1]]
 
-    def groups(mapping: Ints) -> tuple[Ints, Ints]:
-        return joins.words[0].speaker, (inverse(mapping, joins.shape[1]) % rows)[joins.words[1].speaker]
+    def groups(mapping: Ints) -> Sides[Ints]:
+        said, heard = joins.words
+        return Sides(said.speaker, (inverse(mapping, joins.shape[1]) % rows)[heard.speaker])
 
-    alignment = joins.speaker_alignment if joins.has_words else None
-    scores = list(
-        map(
-            SpeakerScores,
-            [*joins.reference.speakers, None],
-            nothing if errors is None else labels(joins.time_mapping),
-            labels(alignment.mapping) if alignment else nothing,
-            nothing
-            if errors is None
-            else der_by_speaker(joins.counted_time, joins.time_mapping, errors, joins.durations["scored"]),
-            word_errors_by(joins.words, alignment.partner, groups(alignment.mapping), rows)
-            if alignment
-            else nothing,
-            attribution_by(joins.word_join, groups(joins.word_join.mapping), rows) if alignment else nothing,
+    if joins.has_times:
+        columns["label"] = labels(joins.time_mapping)
+        columns["der"] = der_by_speaker(
+            joins.counted_time, joins.time_mapping, mapped_errors(joins), joins.durations["scored"]
         )
-    )
+    if joins.has_words:
+        partner, mapping = joins.speaker_alignment
+        columns["word_label"] = labels(mapping)
+        columns["words"] = word_errors_by(joins.words, partner, groups(mapping), rows)
+        columns["attribution"] = attribution_by(joins.word_join, groups(joins.word_join.mapping), rows)
+    scores = list(map(SpeakerScores, *columns.values()))
     spare = scores[-1]
     used = (spare.der and spare.der.errors) or (spare.words and spare.words.errors)
     return scores if used or (spare.attribution and spare.attribution.added) else scores[:-1]
+
+
+SPEAKERS = Measure(
+    "speakers",
+    Needs.NOTHING,
+    {"speakers": Field(speaker_scores, None), "speaker_count": Field(speaker_count)},
+)

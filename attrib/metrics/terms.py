@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from attrib.arrays import Ints, running_total, runs
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, once
 from attrib.matching.words.join import CORRECT, WRONG_SPEAKER
-from attrib.metrics.counts import Counts, derive, ratio
+from attrib.metrics.counts import Rate
 from attrib.metrics.findings import Finding
+from attrib.metrics.measure import Field, Measure, Needs
 from attrib.settings import Settings
 from attrib.spans import SECOND
 from attrib.text.basic import basic
@@ -24,6 +25,7 @@ _TERM, _NAME, _NUMBER, _NEGATION = range(4)
 # In words, as other findings: a user's own term outranks a short missing passage.
 _SEVERITY = (8.0, 3.0, 2.0, 2.0)
 _CONTEXT = 3
+_PHRASE_PAUSE = SECOND
 _NUMBERS = (
     "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|"
     r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|trillion|\S*\d\S*"
@@ -33,15 +35,16 @@ _NEGATIONS = r"no|not|never|none|nobody|nothing|nowhere|neither|nor|cannot|witho
 _NOT_NAMES = frozenset(["de", "dr", "mr", "mrs", "ms", "of", "prof", "the", "van", "von"])
 
 
-class Recovery(Counts, frozen=True):
+class Recovery(Rate, frozen=True):
     total: int
     # Word for word, under any speaker; and under the right one.
     recovered: int
     right_speaker: int
     rate: float | None = None
 
-    def __post_init__(self) -> None:
-        derive(self, "rate", ratio(self.right_speaker, self.total))
+    @property
+    def fraction(self) -> tuple[float, float]:
+        return self.right_speaker, self.total
 
 
 class Mentions(NamedTuple):
@@ -74,15 +77,12 @@ def _name_words(people: Iterable[str]) -> set[str]:
 
 def _phrases(said: Words) -> Ints:
     """A number for each stretch of one person's speech without a long pause, in the order of the streams."""
-    this, following = said.streams[:-1], said.streams[1:]
-    ends = said.speaker[this] != said.speaker[following]
-    if said.timed:
-        ends |= said.times[0][following] - said.times[1][this] > SECOND
-    return running_total(ends)[: len(said)]
+    return running_total(said.breaks(said.streams, _PHRASE_PAUSE))[: len(said)]
 
 
+@once
 def find_mentions(joins: Joins) -> Mentions:
-    said, numbers = joins.words[0], joins.lexicon.numbers
+    said, numbers = joins.words.reference, joins.lexicon.numbers
     token, speaker = said.token[said.streams], said.speaker[said.streams]
     kind = np.fromiter(map(_kind_of, numbers), np.int64, len(numbers))
     for name in _name_words(joins.reference.speakers):
@@ -112,7 +112,8 @@ def find_mentions(joins: Joins) -> Mentions:
     return Mentions(kind, start, stop, recovered[start] == recovered[stop], right[start] == right[stop])
 
 
-def count_terms(mentions: Mentions) -> dict[str, Recovery]:
+def count_terms(joins: Joins) -> dict[str, Recovery]:
+    mentions = find_mentions(joins)
     counts = (
         np.bincount(mentions.kind[which], minlength=len(KINDS)).tolist()
         for which in (slice(None), mentions.recovered, mentions.right_speaker)
@@ -120,8 +121,9 @@ def count_terms(mentions: Mentions) -> dict[str, Recovery]:
     return {f"{kind}s": Recovery(*row) for kind, *row in zip(KINDS, *counts, strict=True)}
 
 
-def term_findings(mentions: Mentions, joins: Joins) -> list[Finding]:
+def term_findings(joins: Joins) -> list[Finding]:
     """Each miss among its neighbours. There can be thousands, so this works on lists."""
+    mentions = find_mentions(joins)
     missed = (~mentions.right_speaker).nonzero()[0]
     if not len(missed):
         return []
@@ -149,12 +151,18 @@ def term_findings(mentions: Mentions, joins: Joins) -> list[Finding]:
         labels = tuple({joins.hypothesis.speakers[each]: None for each in label[start:stop] if each >= 0})
         findings.append(
             Finding(
-                joins.recording.id, time, end, KINDS[kind], _SEVERITY[kind],
-                (joins.reference.speakers[person[start]],), labels,
-                " ".join(written[around]), _with_gaps(heard_as[around]),
-                f"“{' '.join(written[start:stop])}” {fate if labels else 'was missed'}",
+                recording=joins.recording.id,
+                time=time,
+                end=end,
+                kind=KINDS[kind],
+                severity=_SEVERITY[kind],
+                speakers=(joins.reference.speakers[person[start]],),
+                labels=labels,
+                reference=" ".join(written[around]),
+                hypothesis=_with_gaps(heard_as[around]),
+                detail=f"“{' '.join(written[start:stop])}” {fate if labels else 'was missed'}",
             )
-        )  # fmt: skip
+        )
     return findings
 
 
@@ -177,3 +185,14 @@ def _times(joins: Joins, first: Ints, last: Ints) -> list[tuple[float | None, fl
     # The hypothesis's clock is the only one: take the last word paired so far.
     nearest = np.maximum.accumulate(np.maximum(joins.word_join.partner, 0))[first]
     return [(start, end) for start, end in (heard.times[:, nearest].T / SECOND).tolist()]
+
+
+TERMS = Measure(
+    "terms",
+    Needs.WORDS,
+    {"terms": Field(count_terms)},
+    findings=term_findings,
+    finding_titles=dict(
+        zip(KINDS, ("Protected term", "Participant's name", "Number", "Negation"), strict=True)
+    ),
+)

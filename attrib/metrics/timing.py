@@ -1,6 +1,8 @@
 """Timestamp error, the clock behind it, and whether a click on a word plays that word."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -9,13 +11,14 @@ from attrib.arrays import Array, Ints, runs, table
 from attrib.errors import plural, timestamp
 from attrib.matching.clock.edges import KNOWN_RATIOS
 from attrib.matching.clock.fit import SMALLEST_JUMP, Clock
-from attrib.matching.clock.timestamps import Basis, Timestamps
+from attrib.matching.clock.timestamps import Basis, Timestamps, pair_timestamps
 from attrib.matching.joins import Joins
 from attrib.matching.time.scope import REGIONS
-from attrib.metrics.counts import Counts, Record, derive, ratio
-from attrib.metrics.der import Der
+from attrib.metrics.counts import Counts, Rate, Record, derive, pool, ratio
+from attrib.metrics.der import Der, der
 from attrib.metrics.findings import Finding, quote_words
-from attrib.metrics.word_errors import WordErrors
+from attrib.metrics.measure import Field, Figure, Measure, Needs
+from attrib.metrics.word_errors import WordErrors, word_errors
 from attrib.settings import Settings
 from attrib.spans import SECOND, ticks
 
@@ -24,7 +27,7 @@ _WITHIN_TICKS = np.array([ticks(float(limit)) for limit in WITHIN])
 _FEWEST_MISSES = 4
 
 
-class Clicks(Counts, frozen=True):
+class Clicks(Rate, frozen=True):
     early: int
     landed: int
     late: int
@@ -33,7 +36,11 @@ class Clicks(Counts, frozen=True):
 
     def __post_init__(self) -> None:
         derive(self, "total", self.early + self.landed + self.late)
-        derive(self, "rate", ratio(self.landed, self.total))
+        derive(self, "rate", ratio(*self.fraction))
+
+    @property
+    def fraction(self) -> tuple[float, float]:
+        return self.landed, self.total
 
 
 class Spread(Record, frozen=True):
@@ -81,7 +88,7 @@ class Timing(Record, frozen=True, kw_only=True):
     wait: Spread | None
 
 
-def pooled_timing(evidence: list[Timestamps], settings: Settings) -> Timing:
+def _from_errors(evidence: list[Timestamps], settings: Settings) -> Timing:
     """The figures that come from the errors alone, of one recording or many."""
     error, region, end_error, wait = (
         np.concatenate([getattr(each, name) for each in evidence])
@@ -104,10 +111,10 @@ def pooled_timing(evidence: list[Timestamps], settings: Settings) -> Timing:
     )
 
 
-def timing(found: Timestamps, joins: Joins) -> Timing:
+def _of_recording(found: Timestamps, joins: Joins) -> Timing:
     people = joins.reference.speakers
     by_speaker = _named(people, _clicks_by(found.error, found.person, len(people), joins.settings))
-    result = msgspec.structs.replace(pooled_timing([found], joins.settings), click_by_speaker=by_speaker)
+    result = msgspec.structs.replace(_from_errors([found], joins.settings), click_by_speaker=by_speaker)
     if (clock := found.clock) is None:
         return result
     faulty = bool(clock.jumps) or _largest_error(clock, found) >= SMALLEST_JUMP
@@ -197,8 +204,9 @@ def _cause(clock: Clock) -> str | None:
     return next(near, None)
 
 
-def click_findings(found: Timestamps, joins: Joins) -> list[Finding]:
+def click_findings(joins: Joins) -> list[Finding]:
     """Stretches in which click after click misses."""
+    found = pair_timestamps(joins)
     at = (_outcome(found.error, joins.settings) != 1).nonzero()[0]
     if len(at) < _FEWEST_MISSES:
         return []
@@ -214,21 +222,66 @@ def click_findings(found: Timestamps, joins: Joins) -> list[Finding]:
         people = tuple(sorted({joins.reference.speakers[person] for person in found.person[misses].tolist()}))
         text = ""
         if joins.has_word_times:
-            said = joins.words[0]
+            said = joins.words.reference
             order, middles = said.by_time
             text = quote_words(said, order[middles.searchsorted(start) : middles.searchsorted(end) + 1])
         findings.append(
             Finding(
-                joins.recording.id,
-                start / SECOND,
-                end / SECOND,
-                "clicks_miss",
-                float(len(misses)),
-                people,
-                (),
-                text,
-                "",
-                detail,
+                recording=joins.recording.id,
+                time=start / SECOND,
+                end=end / SECOND,
+                kind="clicks_miss",
+                severity=float(len(misses)),
+                speakers=people,
+                reference=text,
+                detail=detail,
             )
         )
     return findings
+
+
+class _Sample(NamedTuple):
+    timing: Timing
+    timestamps: Timestamps
+    # On the corrected clock if there is a fault, and otherwise as they are.
+    errors: Corrected
+
+
+def _sample(joins: Joins) -> _Sample:
+    found = pair_timestamps(joins)
+    timing = _of_recording(found, joins)
+    if timing.fault and found.clock:
+        retimed = joins.hypothesis.retimed(found.clock.corrected)
+        joins = Joins(joins.recording._replace(hypothesis=retimed), joins.settings)
+    tcpwer = word_errors(joins.words, joins.timed_alignment) if joins.has_word_times else None
+    return _Sample(timing, found, Corrected(der(joins), tcpwer))
+
+
+def _pooled(samples: Sequence[_Sample], settings: Settings) -> Timing:
+    timing = (
+        samples[0].timing
+        if len(samples) == 1
+        else _from_errors([each.timestamps for each in samples], settings)
+    )
+    faults = [fault for each in samples for fault in each.timing.clock_faults]
+    corrected = pool(each.errors for each in samples) if faults else None
+    return msgspec.structs.replace(timing, clock_faults=faults, corrected=corrected)
+
+
+def _missing(joins: Joins) -> dict[str, str]:
+    if pair_timestamps(joins).clock:
+        return {}
+    return {"clock": "too few timestamps could be paired to fit an offset or drift"}
+
+
+TIMING = Measure(
+    "timing",
+    Needs.TIMES,
+    {"timing": Field(_sample, _pooled)},
+    (Figure("click", "Clicks that land", "Clicks land", "click", higher_is_better=True, question=2),),
+    missing=_missing,
+    findings=click_findings,
+    finding_titles={"clicks_miss": "Clicks miss"},
+    shortcuts={"click": "timing.click"},
+    per_recording=("timing.offset", "timing.drift"),
+)

@@ -7,7 +7,9 @@ import numpy as np
 from attrib.arrays import Ints, heaviest, runs, table
 from attrib.matching.words.alignment import Alignment
 from attrib.matching.words.join import equal_to_partner
-from attrib.metrics.counts import Counts, derive, ratio
+from attrib.metrics.counts import Rate, derive, ratio
+from attrib.metrics.measure import Figure, Needs, headline
+from attrib.sides import Sides
 from attrib.text.basic import join_words
 from attrib.text.words import Words
 
@@ -16,7 +18,7 @@ _WORDS_IN_PIECE = 4000
 _SHORTEST_RUN = 12
 
 
-class WordErrors(Counts, frozen=True):
+class WordErrors(Rate, frozen=True):
     length: int
     substitutions: int
     deletions: int
@@ -26,44 +28,49 @@ class WordErrors(Counts, frozen=True):
 
     def __post_init__(self) -> None:
         derive(self, "errors", self.substitutions + self.deletions + self.insertions)
-        derive(self, "rate", ratio(self.errors, self.length))
+        derive(self, "rate", ratio(*self.fraction))
+
+    @property
+    def fraction(self) -> tuple[float, float]:
+        return self.errors, self.length
 
 
-class ErrorRate(Counts, frozen=True):
+class ErrorRate(Rate, frozen=True):
     errors: int
     length: int
     rate: float | None = None
 
-    def __post_init__(self) -> None:
-        derive(self, "rate", ratio(self.errors, self.length))
+    @property
+    def fraction(self) -> tuple[float, float]:
+        return self.errors, self.length
 
 
-def word_errors_by(
-    words: tuple[Words, Words], partner: Ints, group: tuple[Ints, Ints], groups: int
-) -> list[WordErrors]:
+def word_errors_by(words: Sides[Words], partner: Ints, group: Sides[Ints], groups: int) -> list[WordErrors]:
     """Errors by the reference word's group; an inserted word goes by its own."""
     fate = (partner >= 0).astype(np.int64) + equal_to_partner(*words, partner)
-    inserted = np.ones(len(words[1]) + 1, bool)
+    inserted = np.ones(len(words.hypothesis) + 1, bool)
     inserted[partner] = False
-    insertions = np.bincount(group[1][inserted[:-1]], minlength=groups).tolist()
+    insertions = np.bincount(group.hypothesis[inserted[:-1]], minlength=groups).tolist()
     return [
         WordErrors(deleted + substituted + correct, substituted, deleted, extra)
         for (deleted, substituted, correct), extra in zip(
-            table(group[0], fate, (groups, 3)).tolist(), insertions, strict=True
+            table(group.reference, fate, (groups, 3)).tolist(), insertions, strict=True
         )
     ]
 
 
-def word_errors(words: tuple[Words, Words], alignment: Alignment) -> WordErrors:
+def word_errors(words: Sides[Words], alignment: Alignment) -> WordErrors:
     paired = int(np.count_nonzero(alignment.partner >= 0))
     correct = int(np.count_nonzero(equal_to_partner(*words, alignment.partner)))
-    return WordErrors(len(words[0]), paired - correct, len(words[0]) - paired, len(words[1]) - paired)
+    return WordErrors(
+        len(words.reference), paired - correct, len(words.reference) - paired, len(words.hypothesis) - paired
+    )
 
 
-def cer(words: tuple[Words, Words], alignment: Alignment) -> ErrorRate:
+def cer(words: Sides[Words], alignment: Alignment) -> ErrorRate:
     from rapidfuzz.distance import Levenshtein
 
-    spellings = np.array(words[0].lexicon.spellings(), object)
+    spellings = np.array(words.reference.lexicon.spellings(), object)
     said, heard = (spellings[side.token].tolist() for side in words)
     # Characters fare no worse than words as a rule, so this band seldom needs widening.
     band = word_errors(words, alignment).rate or 0
@@ -74,7 +81,7 @@ def cer(words: tuple[Words, Words], alignment: Alignment) -> ErrorRate:
     return ErrorRate(errors, len(join_words(said)))
 
 
-def _cuts(words: tuple[Words, Words], partner: Ints) -> list[tuple[int, int]]:
+def _cuts(words: Sides[Words], partner: Ints) -> list[tuple[int, int]]:
     """The work grows with the square of the length, so hours of text are cut amid long correct runs."""
     cuts = [(0, 0)]
     if len(partner) > _MOST_WORDS_UNCUT:
@@ -84,10 +91,40 @@ def _cuts(words: tuple[Words, Words], partner: Ints) -> list[tuple[int, int]]:
         middle, size = (first + last)[long] // 2, (last - first)[long]
         best = heaviest(middle // _WORDS_IN_PIECE, middle, size, len(partner) // _WORDS_IN_PIECE + 1)
         cuts += [(at, int(partner[at])) for at in best[best >= 0].tolist()]
-    return [*cuts, (len(words[0]), len(words[1]))]
+    return [*cuts, (len(words.reference), len(words.hypothesis))]
 
 
-def wder(words: tuple[Words, Words], alignment: Alignment) -> ErrorRate:
+def wder(words: Sides[Words], alignment: Alignment) -> ErrorRate:
     paired = alignment.partner >= 0
-    wrong = alignment.mapping[words[0].speaker[paired]] != words[1].speaker[alignment.partner[paired]]
+    wrong = (
+        alignment.mapping[words.reference.speaker[paired]]
+        != words.hypothesis.speaker[alignment.partner[paired]]
+    )
     return ErrorRate(int(wrong.sum()), len(wrong))
+
+
+TCPWER = headline(
+    Figure("tcpwer", "Words wrong by speaker and time (tcpWER)", "tcpWER", "word"),
+    Needs.WORD_TIMES,
+    lambda joins: word_errors(joins.words, joins.timed_alignment),
+)
+CPWER = headline(
+    Figure("cpwer", "Words wrong by speaker (cpWER)", "cpWER", "word"),
+    Needs.WORDS,
+    lambda joins: word_errors(joins.words, joins.stream_alignment),
+)
+WER = headline(
+    Figure("wer", "Words wrong, whoever spoke (WER)", "WER", "word"),
+    Needs.WORDS,
+    lambda joins: word_errors(joins.words, joins.plain_alignment),
+)
+WDER = headline(
+    Figure("wder", "Words under the wrong speaker (WDER)", "WDER", "word", by_recording=False),
+    Needs.WORDS,
+    lambda joins: wder(joins.words, joins.plain_alignment),
+)
+CER = headline(
+    Figure("cer", "Characters wrong (CER)", "CER", "character", by_recording=False),
+    Needs.WORDS,
+    lambda joins: cer(joins.words, joins.plain_alignment),
+)

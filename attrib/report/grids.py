@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from attrib.decisions.comparison import Comparison
-from attrib.decisions.figures import HEADLINES, find
+from attrib.decisions.figures import find
 from attrib.errors import plural, some
 from attrib.metrics.attribution import Attribution
 from attrib.metrics.der import Der
 from attrib.metrics.names import LabelName
+from attrib.metrics.registry import FIGURES, OPT_IN
 from attrib.metrics.scores import Scores
 from attrib.metrics.timing import Clicks
 from attrib.metrics.word_errors import WordErrors
 from attrib.report import sentences
 from attrib.report.layout import duration, percent
-from attrib.result import Result, System
+from attrib.result import Comparison, ResultRecord, System
 
 
 class Grid(NamedTuple):
@@ -48,12 +48,10 @@ def interval(system: System, measure: str) -> str:
 
 def headlines(scores: Scores) -> Grid:
     rows = [
-        [HEADLINES[name].title, rate(counts, 2), sentences.denominator(counts)]
-        for name in ("der", "jer", "tcpwer", "cpwer", "wer", "wder")
-        if (counts := getattr(scores, name))
+        [figure.title, rate(counts, 2), sentences.denominator(counts, figure.unit)]
+        for figure in FIGURES.values()
+        if figure.question == 0 and (counts := find(scores, figure.name))
     ]
-    if cer := scores.cer:
-        rows.append(["Characters wrong (CER)", rate(cer, 2), f"of {plural(cer.length, 'character')}"])
     return Grid([["Measure", "Rate", ""], *rows], "<><")
 
 
@@ -122,26 +120,33 @@ def labels(names: Sequence[LabelName]) -> Grid:
 
 
 def recording_measures(system: System) -> list[str]:
-    return [name for name in ("der", "jer", "tcpwer", "cpwer", "wer", "click") if find(system.total, name)]
+    measured = [name for name in FIGURES if find(system.total, name)]
+    return [name for name in measured if FIGURES[name].by_recording] or measured
 
 
 def slices(system: System) -> Iterator[Grid]:
-    for column, members in groupby(system.slices, lambda each: each.column):
+    for column, group in groupby(system.slices, lambda each: each.column):
+        members = list(group)
+        # The other figures are shown when they were asked for.
+        bare = not any(each.der or each.tcpwer or each.cpwer for each in members)
+        others = [name for name in FIGURES if bare or name in OPT_IN]
         rows = [[column, "Recordings", "Speakers", "Speech", "DER", "Words", "tcpWER", "cpWER"]]
+        rows[0] += [FIGURES[name].short for name in others]
         for each in members:
             words = each.tcpwer or each.cpwer
             sizes = str(each.recordings), "" if each.speakers is None else str(each.speakers)
             errors = _error_cells(each.der, words, None)[:3]
             rows.append([each.value, *sizes, *errors, rate(each.tcpwer), rate(each.cpwer)])
+            rows[-1] += [rate(each.figures.get(name)) for name in others]
         yield _given(rows)
 
 
-def systems(result: Result) -> Grid:
+def systems(result: ResultRecord) -> Grid:
     rows = [["Measure", "System", "Pooled", "95% interval", ""]]
-    for measure, figure in HEADLINES.items():
+    for measure, figure in FIGURES.items():
         given = [(system, counts) for system in result.systems if (counts := find(system.total, measure))]
         for number, (system, counts) in enumerate(given):
-            size = sentences.denominator(counts).removesuffix(" of speech")
+            size = sentences.denominator(counts, figure.unit).removesuffix(" of speech")
             rows.append(
                 [
                     "" if number else figure.short,
@@ -154,12 +159,12 @@ def systems(result: Result) -> Grid:
     return _given(rows, "<<>><")
 
 
-def duels(result: Result) -> Iterator[Duel]:
+def duels(result: ResultRecord) -> Iterator[Duel]:
     for (a, b), group in groupby(result.comparisons, lambda each: (each.a, each.b)):
         comparisons = list(group)
         rows = [["Measure", "Points", "95% interval", "Won-lost", "Verdict"], *map(_duel_row, comparisons)]
         notes = [
-            f"The {HEADLINES[each.measure].short} result rests on the longest recordings: "
+            f"The {FIGURES[each.measure].short} result rests on the longest recordings: "
             f"{some(each.carried_by)}."
             for each in comparisons
             if each.carried_by
@@ -172,4 +177,4 @@ def _duel_row(each: Comparison) -> list[str]:
         "-" if each.low is None or each.high is None else f"{100 * each.low:+.1f} to {100 * each.high:+.1f}"
     )
     difference, record = f"{100 * each.difference:+.2f}", f"{each.wins}-{each.losses}"
-    return [HEADLINES[each.measure].short, difference, bounds, record, sentences.verdict(each)]
+    return [FIGURES[each.measure].short, difference, bounds, record, sentences.verdict(each)]

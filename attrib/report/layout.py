@@ -1,10 +1,11 @@
 """Laying out text for a terminal of 80 columns. Users' text passes through `printable` on its way there."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 WIDTH = 80
+# Latin letters and our own punctuation, which spare most runs the import of the width tables.
+_NARROW = "[ -~\xae-\u02ff\u2010-\u2027]*"
 _CONTROLS = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 
@@ -14,12 +15,11 @@ def printable(text: str) -> str:
 
 
 def width(text: str) -> int:
-    if text.isascii():
+    if text.isascii() or re.fullmatch(_NARROW, text):
         return len(text)
-    return sum(
-        0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF")
-        for each in text
-    )
+    from wcwidth import wcswidth
+
+    return max(int(wcswidth(text)), 0)
 
 
 def clip(text: str, most: int) -> str:

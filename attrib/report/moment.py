@@ -1,11 +1,16 @@
 """`result.at`: what happened at one moment."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from attrib.matching.joins import Joins
+from intervaltree import IntervalTree
+
+from attrib.engine.evidence import ResultWithEvidence
+from attrib.matching.joins import Joins, kept
 from attrib.metrics.findings import Finding
 from attrib.report.word_rows import word_columns
+from attrib.sides import Side
 from attrib.spans import SECOND
 
 
@@ -23,33 +28,57 @@ class Moment(NamedTuple):
     findings: list[Finding]
 
 
-def moment(joins: Joins, findings: list[Finding], seconds: float) -> Moment:
-    turns, words = [], []
-    for side, transcript, own in zip(
-        ("reference", "hypothesis"), (joins.reference, joins.hypothesis), joins.turns, strict=True
-    ):
-        start, end = own.times / SECOND
-        for at in ((start <= seconds) & (seconds < end)).nonzero()[0].tolist():
-            turns.append(Turn(side, transcript.speakers[own.speaker[at]], float(start[at]), float(end[at])))
-    if joins.has_words:
-        columns = word_columns(joins)
-        said, heard = (
-            (columns[f"{side}_start"] <= seconds) & (seconds < columns[f"{side}_end"])
-            for side in ("reference", "hypothesis")
+def moment(result: ResultWithEvidence, recording: str, system: str | None, seconds: float) -> Moment:
+    joins = result.joins(recording, system)
+    turns, words, columns = _index(joins)
+    rows = sorted({each.data for each in words.at(seconds)})
+    return Moment(
+        [turn for _, turn in sorted(each.data for each in turns.at(seconds))],
+        [{name: _cell(column[row]) for name, column in columns.items()} for row in rows],
+        [
+            each
+            for each in result.system(system).findings
+            if each.recording == recording
+            and each.time is not None
+            and each.time <= seconds <= (each.end or each.time)
+        ],
+    )
+
+
+class _Index(NamedTuple):
+    # These hold a turn with its rank, and a row of the columns.
+    turns: IntervalTree
+    words: IntervalTree
+    columns: dict[str, list[Any]]
+
+
+@kept
+def _index(joins: Joins) -> _Index:
+    turns = [
+        Turn(side.name.lower(), joins.speakers[side][speaker], start, end)
+        for side in Side
+        for speaker, (start, end) in zip(
+            joins.turns[side].speaker.tolist(), (joins.turns[side].times.T / SECOND).tolist(), strict=True
         )
-        rows = zip(*(column[said | heard].tolist() for column in columns.values()), strict=True)
-        words = [
-            {
-                name: None if isinstance(cell, float) and math.isnan(cell) else cell
-                for name, cell in zip(columns, row, strict=True)
-            }
-            for row in rows
-        ]
-    now = [
-        each
-        for each in findings
-        if each.recording == joins.recording.id
-        and each.time is not None
-        and each.time <= seconds <= (each.end or each.time)
     ]
-    return Moment(turns, words, now)
+    columns = (
+        {name: column.tolist() for name, column in word_columns(joins).items()} if joins.has_words else {}
+    )
+    words = (
+        (start, end, row)
+        for side in ("reference", "hypothesis")
+        for row, (start, end) in enumerate(
+            zip(columns.get(f"{side}_start", []), columns.get(f"{side}_end", []), strict=True)
+        )
+    )
+    return _Index(
+        _tree((turn.start, turn.end, (rank, turn)) for rank, turn in enumerate(turns)), _tree(words), columns
+    )
+
+
+def _tree(items: Iterable[tuple[float, float, Any]]) -> IntervalTree:
+    return IntervalTree.from_tuples(item for item in items if item[0] < item[1])
+
+
+def _cell(value: Any) -> Any:
+    return None if isinstance(value, float) and math.isnan(value) else value

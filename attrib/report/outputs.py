@@ -1,59 +1,77 @@
 """The files that a run may write."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
 
+from attrib.engine.evidence import ResultWithEvidence
 from attrib.errors import InputError
 from attrib.formats.writers.disk import refuse_inputs, refuse_same_file, write_whole
-from attrib.result import Result
+from attrib.options import Outputs
 
 
-class Outputs(NamedTuple):
-    json: Any
-    csv: Any
-    html: Any
-    audio: Any
-    embed_audio: bool
-    praat: Any
+def check_outputs(outputs: Outputs, inputs: Sequence[str] = ()) -> None:
+    if (outputs.audio and not outputs.html) or (outputs.embed_audio and not outputs.audio):
+        raise InputError(
+            "--audio is for the review page, and --embed-audio for its audio; give --html and --audio"
+        )
+    if outputs.audio and not Path(outputs.audio).exists():
+        raise InputError(f"{outputs.audio}: no such audio file or folder; check the path")
+    for path in filter(None, (outputs.json, outputs.html)):
+        if Path(path).is_dir():
+            raise InputError(f"{path}: is a folder; give the name of a file to write")
+        refuse_inputs(Path(path), inputs)
+    for path in filter(None, (outputs.csv, outputs.praat)):
+        if Path(path).is_file():
+            raise InputError(f"{path}: is a file; give the name of a folder to write into")
+    refuse_same_file(json=outputs.json, html=outputs.html)
 
-    def check_options(self) -> None:
-        """Before the work, so that a slip does not cost a long run."""
-        if (self.audio and not self.html) or (self.embed_audio and not self.audio):
-            raise InputError(
-                "--audio is for the review page, and --embed-audio for its audio; give --html and --audio"
-            )
-        if self.audio and not Path(self.audio).exists():
-            raise InputError(f"{self.audio}: no such audio file or folder; check the path")
-        for path in (self.json, self.html):
-            if path and Path(path).is_dir():
-                raise InputError(f"{path}: is a folder; give the name of a file to write")
-        for path in (self.csv, self.praat):
-            if path and Path(path).is_file():
-                raise InputError(f"{path}: is a file; give the name of a folder to write into")
-        refuse_same_file(json=self.json, html=self.html)
 
-    def check_paths(self, inputs: Sequence[str]) -> None:
-        for path in filter(None, (self.json, self.html)):
-            refuse_inputs(Path(path), inputs)
+def write_outputs(outputs: Outputs, result: ResultWithEvidence, inputs: Sequence[str]) -> None:
+    """Nothing is written until every file is known to have a place of its own."""
+    files = list(_rendered(outputs, result, _note_gaps(outputs, result)))
+    owners = {
+        Path(folder).resolve(): option for option in ("csv", "praat") if (folder := getattr(outputs, option))
+    }
+    for option, path, _ in files:
+        if (owner := owners.setdefault(path.resolve(), option)) != option:
+            raise InputError(f"--{owner} and --{option} name the same file, {path}; give each its own")
+        refuse_inputs(path, [*inputs, *([str(outputs.audio)] if outputs.audio else [])])
+    for _, path, text in files:
+        write_whole(path, text)
 
-    def write(self, result: Result, inputs: Sequence[str]) -> None:
-        files: dict[Path, str] = {}
-        if self.json:
-            files[Path(self.json)] = result.to_json() + "\n"
-        if self.csv:
-            from attrib.report.tables import csv_files
 
-            files |= {Path(self.csv, name): text for name, text in csv_files(result).items()}
-        if self.praat:
-            from attrib.report.praat import praat_files
+def _note_gaps(outputs: Outputs, result: ResultWithEvidence) -> dict[str, Path]:
+    """Add the notices of what the outputs will lack, so that each output has them. Returns the audio."""
+    if outputs.praat:
+        from attrib.report.praat import untimed_notices
 
-            files |= {Path(self.praat, name): text for name, text in praat_files(result).items()}
-        if self.html:
-            from attrib.report.page.render import render_page
+        for system in result.scored_systems:
+            system.note(untimed_notices(result, system))
+    if not outputs.audio:
+        return {}
+    from attrib.report.page.audio import audio_files, missing_audio
 
-            files[Path(self.html)] = render_page(result, Path(self.html), self.audio, embed=self.embed_audio)
-        for path in files:
-            refuse_inputs(path, [*inputs, *([str(self.audio)] if self.audio else [])])
-        for path, text in files.items():
-            write_whole(path, text)
+    audio = audio_files(Path(outputs.audio), result.recordings)
+    result.system().note(missing_audio(audio, result.recordings))
+    return audio
+
+
+def _rendered(
+    outputs: Outputs, result: ResultWithEvidence, audio: dict[str, Path]
+) -> Iterator[tuple[str, Path, str]]:
+    if outputs.json:
+        yield "json", Path(outputs.json), result.to_json() + "\n"
+    if outputs.csv:
+        from attrib.report.tables import csv_files
+
+        yield from (("csv", Path(outputs.csv, name), text) for name, text in csv_files(result).items())
+    if outputs.praat:
+        from attrib.report.praat import praat_files
+
+        yield from (("praat", Path(outputs.praat, name), text) for name, text in praat_files(result).items())
+    if outputs.html:
+        from attrib.report.page.audio import audio_sources
+        from attrib.report.page.render import render_page
+
+        page = Path(outputs.html)
+        yield "html", page, render_page(result, audio_sources(audio, page, embed=outputs.embed_audio))

@@ -1,24 +1,27 @@
 """A TextGrid per recording, with the two sides, overlap and errors on tiers of their own."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from attrib.arrays import Ints
+from attrib.engine.evidence import ResultWithEvidence
+from attrib.errors import InputError, some
 from attrib.formats.writers.disk import file_names
 from attrib.formats.writers.lines import lines_of
-from attrib.formats.writers.textgrid import Interval, textgrid_of
+from attrib.formats.writers.textgrid import Interval, extent_of, layered, textgrid_of
 from attrib.matching.joins import Joins
-from attrib.metrics.der import slice_errors
-from attrib.metrics.findings import error_spans, overlap_spans
+from attrib.metrics.stretches import error_spans, overlap_spans
 from attrib.report.word_rows import word_columns
-from attrib.result import Result
-from attrib.spans import ticks
+from attrib.result import Notice, System
+from attrib.spans import SECOND, ticks
 
 
-def praat_files(result: Result) -> dict[str, str]:
+def praat_files(result: ResultWithEvidence) -> dict[str, str]:
     """By path inside the folder. With several systems, each has a folder."""
-    systems = [system for system in result.systems if result.has_evidence(system.name)]
+    systems = result.scored_systems
     folders = file_names(system.name for system in systems)
     files = {}
     for system in systems:
@@ -27,9 +30,27 @@ def praat_files(result: Result) -> dict[str, str]:
             if joins.has_times:
                 folder = f"{folders[system.name]}/" if len(systems) > 1 else ""
                 files[f"{folder}{name}.TextGrid"] = textgrid_of(_tiers(joins))
-            else:
-                system.notices.append(f"No TextGrid was written for {recording}, which lacks times.")
     return files
+
+
+def untimed_notices(result: ResultWithEvidence, system: System) -> Iterator[Notice]:
+    if untimed := [each for each in system.recordings if not result.joins(each, system.name).has_times]:
+        yield Notice("output", f"No TextGrid was written for what lacks times: {some(untimed)}.")
+
+
+def textgrid_object(joins: Joins) -> Any:
+    from textgrid import IntervalTier, TextGrid
+
+    if not joins.has_times:
+        raise InputError(f"recording {joins.recording.id} lacks times, which a TextGrid needs")
+    layers = layered(_tiers(joins))
+    first, last = (edge / SECOND for edge in extent_of(layers))
+    grid = TextGrid(joins.recording.id, first, last)
+    for name, intervals in layers:
+        grid.append(tier := IntervalTier(name, first, last))
+        for start, end, label in intervals:
+            tier.add(start / SECOND, end / SECOND, label)
+    return grid
 
 
 def _labelled(spans: Ints, label: str) -> list[Interval]:
@@ -49,7 +70,7 @@ def _tiers(joins: Joins) -> dict[str, list[Interval]]:
                 (line.start or 0, line.end or 0, line.text or line.speaker or "speech")
             )
     tiers["overlap"] = _labelled(overlap_spans(joins), "overlap")
-    for kind, spans in error_spans(joins, slice_errors(joins.counted_time, joins.time_mapping)).items():
+    for kind, spans in error_spans(joins).items():
         tiers[f"errors: {kind.replace('_', ' ')}"] = _labelled(spans, kind.replace("_", " "))
     if joins.has_word_times:
         columns = word_columns(joins)

@@ -1,19 +1,17 @@
 """The scores in plain sentences, which the terminal and the page share."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from attrib.decisions.comparison import Comparison
-from attrib.decisions.figures import HEADLINES
 from attrib.errors import plural, some
 from attrib.metrics.confidence import Calibration
+from attrib.metrics.counts import Rate
 from attrib.metrics.der import Der
-from attrib.metrics.jer import Jer
 from attrib.metrics.names import Naming
+from attrib.metrics.registry import FIGURES
 from attrib.metrics.scores import Scores
-from attrib.metrics.timing import Clicks, Timing
+from attrib.metrics.timing import Timing
 from attrib.report.layout import duration, percent
-from attrib.result import Result, System
+from attrib.result import Comparison, ResultRecord, System
 
 QUESTIONS = (
     "Who said what?",
@@ -21,35 +19,20 @@ QUESTIONS = (
     "If I click a word, do I hear it?",
     "Can I trust the names?",
 )
-FINDING_TITLES = {
-    "loop": "Repetition loop",
-    "added": "Text added in silence",
-    "missing": "Missing passage",
-    "wrong_speaker": "Wrong speaker",
-    "missed_speech": "Missed speech",
-    "false_alarm": "Speech where there is none",
-    "clicks_miss": "Clicks miss",
-    "term": "Protected term",
-    "name": "Participant's name",
-    "number": "Number",
-    "negation": "Negation",
-}
 BASES = {"words": "word starts", "segments": "segment starts", "activity": "turn starts"}
 
 
-def title(result: Result) -> str:
+def title(result: ResultRecord) -> str:
     systems = some(system.name for system in result.systems)
     return f"{systems} against {result.reference}: {plural(len(result.recordings), 'recording')}"
 
 
-def denominator(counts: Any) -> str:
-    if isinstance(counts, Der):
-        return f"of {duration(counts.total)} of speech"
-    if isinstance(counts, Jer):
-        return f"over {plural(counts.speakers, 'speaker')}"
-    return (
-        f"of {plural(counts.total, 'click') if isinstance(counts, Clicks) else plural(counts.length, 'word')}"
-    )
+def denominator(counts: Rate, unit: str = "") -> str:
+    """Without a unit, the counts are of speaker time or of words."""
+    whole = counts.fraction[1]
+    if unit == "second" or isinstance(counts, Der):
+        return f"of {duration(whole)} of speech"
+    return f"{'over' if unit == 'speaker' else 'of'} {plural(round(whole), unit or 'word')}"
 
 
 def share(part: float, whole: float) -> str:
@@ -200,7 +183,7 @@ def _clocks(scores: Scores, timing: Timing, faults: dict[str, Timing]) -> Iterat
     if timing.corrected:
         after = ((name, getattr(timing.corrected, name)) for name in ("der", "tcpwer"))
         figures = " and ".join(
-            f"{HEADLINES[name].short} {percent(counts.rate, 2)}" for name, counts in after if counts
+            f"{FIGURES[name].short} {percent(counts.rate, 2)}" for name, counts in after if counts
         )
         yield f"With the clock corrected: {figures}. The figures above are uncorrected."
     elif "clock" in scores.unavailable:
@@ -292,7 +275,7 @@ def verification(system: System) -> Iterator[str]:
         yield f"{'Verified: the two agree' if found.agrees else 'The two differ'}. {found.explanation}"
 
 
-def requirements(result: Result) -> Iterator[str]:
+def requirements(result: ResultRecord) -> Iterator[str]:
     for each in result.requirements:
         yield f"{'ok' if each.passed else 'FAILED'}: {each.requirement} for {each.system} ({each.detail})"
 

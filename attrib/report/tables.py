@@ -7,19 +7,19 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from attrib.engine.evidence import ResultWithEvidence
 from attrib.formats.writers.disk import spreadsheet_safe
 from attrib.metrics.findings import Finding
 from attrib.metrics.names import LabelName
 from attrib.metrics.speakers import SpeakerScores
 from attrib.report.word_rows import word_columns
-from attrib.result import Result
 
 _KEYS = ["system", "recording"]
 # These have a table of their own, or keys that differ from one recording to the next.
 _NOT_FLAT = ("names", "speakers", "time_matrix", "word_matrix", "click_by_speaker", "unavailable", "bands")
 
 
-def tables(result: Result) -> dict[str, pd.DataFrame]:
+def tables(result: ResultWithEvidence) -> dict[str, pd.DataFrame]:
     scored = [
         (system.name, key, scores) for system in result.systems for key, scores in system.recordings.items()
     ]
@@ -65,10 +65,10 @@ def _flatten(value: dict[str, Any], prefix: str, row: dict[str, Any]) -> None:
             row[prefix + key] = each
 
 
-def _words(result: Result) -> pd.DataFrame:
+def _words(result: ResultWithEvidence) -> pd.DataFrame:
     parts = []
-    for system in result.systems:
-        for recording in system.recordings if result.has_evidence(system.name) else ():
+    for system in result.scored_systems:
+        for recording in system.recordings:
             if (joins := result.joins(recording, system.name)).has_words:
                 columns = word_columns(joins)
                 keys = {
@@ -81,7 +81,7 @@ def _words(result: Result) -> pd.DataFrame:
     return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
-def csv_files(result: Result) -> dict[str, str]:
+def csv_files(result: ResultWithEvidence) -> dict[str, str]:
     files = {}
     for name, frame in tables(result).items():
         for column in frame.columns:

@@ -1,32 +1,29 @@
 """The scorecard."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-from attrib.decisions.figures import HEADLINES, find
+from attrib.decisions.figures import find
 from attrib.errors import plural, some, timestamp
 from attrib.metrics.attribution import Matrix
 from attrib.metrics.findings import Finding
+from attrib.metrics.registry import FIGURES, FINDING_TITLES
 from attrib.report import grids, sentences
 from attrib.report.layout import WIDTH, clip, printable, table, wrap
-from attrib.result import Result, System
-
-if TYPE_CHECKING:
-    from attrib.api.name_speakers import Names
+from attrib.result import NamesRecord, ResultRecord, System
 
 Section = tuple[str, Iterable[str]]
 _MOST_ROWS = 20
 _TOP_FINDINGS = 5
 
 
-def scorecard(result: Result, *, bold: bool = False) -> str:
+def scorecard(result: ResultRecord, *, bold: bool = False) -> str:
     first = result.systems[0]
     sections = _one_system(first) if len(result.systems) == 1 else _several_systems(result)
     sections.append(("Requirements", _sentences(sentences.requirements(result))))
     return _assemble(sentences.title(result), sections, result.signature, bold)
 
 
-def name_card(names: "Names") -> str:
+def name_card(names: NamesRecord) -> str:
     sections: list[Section] = [
         (
             recording,
@@ -81,7 +78,7 @@ def _who_said_what(system: System) -> Iterator[str]:
     if rows := headlines.rows[1:]:
         yield table(rows, headlines.align)
     measured = [name for name in ("der", "tcpwer") if name in system.intervals]
-    if ranges := [f"{HEADLINES[name].short} {grids.interval(system, name)}%" for name in measured]:
+    if ranges := [f"{FIGURES[name].short} {grids.interval(system, name)}%" for name in measured]:
         yield wrap(f"95% intervals over recordings: {', '.join(ranges)}.")
     yield from _sentences([*sentences.who_said_what(system.total), *sentences.spread(system)])
     yield from _grid(grids.speakers(system.total))
@@ -117,9 +114,7 @@ def _findings(findings: list[Finding], several: bool) -> Iterator[str]:
     for each in findings[:_TOP_FINDINGS]:
         where = [each.recording] * several + ([] if each.time is None else [timestamp(each.time)])
         who = f" ({some(each.speakers or each.labels, 3)})" if each.speakers or each.labels else ""
-        yield wrap(
-            f"{' '.join(where)}  {sentences.FINDING_TITLES[each.kind]}{who}: {each.detail}".strip(), 2, 4
-        )
+        yield wrap(f"{' '.join(where)}  {FINDING_TITLES[each.kind]}{who}: {each.detail}".strip(), 2, 4)
         for side, text in (("said ", each.reference), ("heard", each.hypothesis)):
             if text:
                 yield clip(f"    {side}  {printable(text)}", WIDTH)
@@ -132,13 +127,13 @@ def _recordings(system: System) -> Iterator[str]:
     if len(recordings) < 2 or not measures:
         return
     if len(recordings) > _MOST_ROWS:
-        worse = 1 if HEADLINES[measures[0]].higher_is_better else -1
+        worse = 1 if FIGURES[measures[0]].higher_is_better else -1
         recordings.sort(key=lambda each: worse * (getattr(find(each[1], measures[0]), "rate", None) or 0))
         del recordings[5:]
-        yield wrap(f"The 5 worst of {len(system.recordings):,} by {HEADLINES[measures[0]].short}:")
+        yield wrap(f"The 5 worst of {len(system.recordings):,} by {FIGURES[measures[0]].short}:")
     rows = [[key, *(grids.rate(find(scores, name)) for name in measures)] for key, scores in recordings]
     yield table(
-        [["Recording", *(HEADLINES[name].short for name in measures)], *rows], "<" + ">" * len(measures)
+        [["Recording", *(FIGURES[name].short for name in measures)], *rows], "<" + ">" * len(measures)
     )
 
 
@@ -146,7 +141,7 @@ def _slices(system: System) -> list[str]:
     return [line for grid in grids.slices(system) for line in _grid(grid, None)]
 
 
-def _several_systems(result: Result) -> list[Section]:
+def _several_systems(result: ResultRecord) -> list[Section]:
     sections: list[Section] = [("Systems", _grid(grids.systems(result), None))]
     sections += [(duel.title, [*_grid(duel.grid), *_sentences(duel.notes)]) for duel in grids.duels(result)]
     for system in result.systems:
@@ -157,6 +152,8 @@ def _several_systems(result: Result) -> list[Section]:
             *sentences.finding_overlap(total),
         ]
         lines += [f"{key} {timing.fault}." for key, timing in list(faults.items())[:3]]
+        if result.settings.only:
+            lines += [*sentences.who_said_what(total), *sentences.own_confidence(total)]
         lines += [*sentences.left_out(total), *sentences.verification(system)]
         sections.append((system.name, [*_sentences(lines), *_slices(system)]))
     return sections

@@ -36,7 +36,7 @@ def aligned(joins: Joins) -> Aligned:
         )
     )
     if joins.has_word_times:
-        rows[3] = np.concatenate((joins.word_regions[0], joins.word_regions[1][spare]))
+        rows[3] = np.concatenate((joins.word_regions.reference, joins.word_regions.hypothesis[spare]))
         position = np.concatenate((said.middle, heard.middle[spare]))
     else:
         position = np.concatenate((np.arange(len(said)), np.maximum.accumulate(partner_of_heard)[spare]))

@@ -11,12 +11,14 @@ from attrib import limits
 from attrib.arrays import Ints, Mask, expand, running_total
 from attrib.errors import InputError
 from attrib.settings import Settings
-from attrib.spans import SECOND, lengths
+from attrib.spans import SECOND, breaks, lengths
 from attrib.text.basic import basic, is_tag, opens_tag
 from attrib.text.phrases import Rule, optional_rule, rewrite, whisper_rule
 from attrib.transcript import Text
 
 _LONGEST_TAG = 8
+# A file that times this share of its tokens has word times.
+_MOSTLY = 0.8
 _PHRASE_PAUSE = 2 * SECOND
 
 
@@ -101,7 +103,10 @@ class Words:
     @property
     def estimated(self) -> bool:
         """Whether the file gives times for segments only, give or take a few words."""
-        return bool(self.text.measured[0].sum() < 0.8 * len(self.text.token))
+        return bool(self.text.measured[0].sum() < _MOSTLY * len(self.text.token))
+
+    def breaks(self, order: Ints, pause: int) -> Mask:
+        return breaks(self.speaker, self.times if self.timed else None, order, pause)
 
     def keep(self, mask: Mask) -> "Words":
         columns = self.token[mask], self.source[mask], self.row[mask], self.speaker[mask]
@@ -191,9 +196,7 @@ def _apply(
     order = text.speaker[row_of[source]].argsort(kind="stable")
     row = row_of[source[order]]
     this, following = row[:-1], row[1:]
-    ends = text.speaker[this] != text.speaker[following]
-    if text.times is not None:
-        ends |= text.times[0][following] - text.times[1][this] > _PHRASE_PAUSE
+    ends = breaks(text.speaker, text.times, row, _PHRASE_PAUSE)
     if by_segment:
         ends |= (this != following) & (text.row_size[this] + text.row_size[following] > 2)
     bounds = [0, *(ends.nonzero()[0] + 1).tolist(), len(order)]

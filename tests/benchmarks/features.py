@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import attrib
-from attrib.settings import MEASURES
+from attrib.metrics.registry import MEASURES
 from tests.benchmarks.synthetic import by_word, meeting, output_for, save
 from tests.benchmarks.timing import compile_package, process, program, race, show
 from tests.formats.samples import files_of

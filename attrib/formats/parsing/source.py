@@ -9,6 +9,7 @@ import webencodings
 
 from attrib import limits
 from attrib.errors import InputError, quote
+from attrib.formats.checksums import note_if_piped
 from attrib.formats.files import AUDIO_SUFFIXES
 
 _MOST_PROBLEMS = 1000
@@ -60,6 +61,7 @@ def read_text(path: Path, encodings: Sequence[str] = ()) -> str:
                 raise InputError(f"{path}: larger than {limits.FILE_BYTES >> 20} MB; split it by recording")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; check the path") from None
+    note_if_piped(path, data)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"ooBinaryFile", b"RIFF")):
         raise InputError(f"{path}: not a text file; unpack it, or save it as CSV or text")
     encoding = _encoding_for(path, encodings)

@@ -37,9 +37,14 @@ def is_transcript(value: Any) -> bool:
     return any(hasattr(value, name) for name in ("itertracks", "segments_list_", "tiers", "to_dict"))
 
 
+def is_collection(value: Any) -> bool:
+    """Whether it is a dict of transcripts, and no transcript or reply itself."""
+    return isinstance(value, Mapping) and not is_transcript(value) and not _is_reply(value)
+
+
 def by_recording(value: Any) -> Iterator[tuple[str, Any]]:
     """The objects in a collection, each with its recording's id if the collection gives one."""
-    if isinstance(value, Mapping) and not is_transcript(value) and not _is_reply(value):
+    if is_collection(value):
         yield from ((str(recording), each) for recording, each in value.items())
     elif isinstance(value, list | tuple) and value and all(map(is_transcript, value)):
         yield from (("", each) for each in value)
@@ -51,7 +56,7 @@ def _is_reply(value: Mapping[Any, Any]) -> bool:
     """A reply is JSON, with parts that differ in shape. Recordings are alike, whatever their names."""
     if not all(isinstance(each, list | tuple) or is_transcript(each) for each in value.values()):
         return True
-    if not all(map(_is_json_list, value.values())):
+    if not all(map(is_json_list, value.values())):
         return False
     layouts = {key: _row_layout(each) for key, each in value.items()}
     # No service puts plain rows under "results".
@@ -60,7 +65,7 @@ def _is_reply(value: Mapping[Any, Any]) -> bool:
     return bool(parts) and not any(layouts[key] in others or (others and not value[key]) for key in parts)
 
 
-def _is_json_list(value: Any) -> bool:
+def is_json_list(value: Any) -> bool:
     return isinstance(value, list) and not any(isinstance(item, tuple) for item in value[:1])
 
 

@@ -8,7 +8,7 @@ from attrib.arrays import Floats
 from attrib.spans import SECOND
 from attrib.transcript import NO_SPEAKER, Transcript, Turns
 
-Side = Mapping[str, Transcript]
+Transcripts = Mapping[str, Transcript]
 
 
 class Line(NamedTuple):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from attrib.formats.writers.disk import spreadsheet_safe
-from attrib.formats.writers.lines import Side, decimal, lines_of, turn_lines
+from attrib.formats.writers.lines import Transcripts, decimal, lines_of, turn_lines
 from attrib.formats.writers.textgrid import textgrid
 from attrib.spans import NO_SPANS, SECOND
 from attrib.transcript import MarkKind
@@ -35,7 +35,7 @@ def _fields(names: Iterable[str]) -> dict[str, str]:
     return fields
 
 
-def rttm(side: Side, join_gap: int) -> str:
+def rttm(side: Transcripts, join_gap: int) -> str:
     lines = []
     for recording, transcript in zip(_fields(side).values(), side.values(), strict=True):
         field = _fields(transcript.speakers)
@@ -54,7 +54,7 @@ def rttm(side: Side, join_gap: int) -> str:
     return "".join(lines)
 
 
-def stm(side: Side, join_gap: int) -> str:
+def stm(side: Transcripts, join_gap: int) -> str:
     lines = []
     for recording, transcript in zip(_fields(side).values(), side.values(), strict=True):
         field = _fields(transcript.speakers)
@@ -81,7 +81,7 @@ def stm(side: Side, join_gap: int) -> str:
     return "".join(lines)
 
 
-def _records(side: Side, join_gap: int, names: tuple[str, ...]) -> list[dict[str, str | float]]:
+def _records(side: Transcripts, join_gap: int, names: tuple[str, ...]) -> list[dict[str, str | float]]:
     """`names` are for the recording and the fields of Line. Fields that a line lacks are left out."""
     records = []
     for recording, transcript in side.items():
@@ -94,7 +94,7 @@ def _records(side: Side, join_gap: int, names: tuple[str, ...]) -> list[dict[str
     return records
 
 
-def seglst(side: Side, join_gap: int) -> str:
+def seglst(side: Transcripts, join_gap: int) -> str:
     names = "session_id", "start_time", "end_time", "speaker", "words", "confidence", "speaker_confidence"
     return (
         "[\n"
@@ -103,7 +103,7 @@ def seglst(side: Side, join_gap: int) -> str:
     )
 
 
-def table(side: Side, join_gap: int) -> str:
+def table(side: Transcripts, join_gap: int) -> str:
     loose = any(len(each.loose_words.speaker) for each in side.values())
     text = "word" if loose and not any(len(each.segments.speaker) for each in side.values()) else "text"
     names = "recording", "start", "end", "speaker", text, "confidence", "speaker_confidence"
@@ -120,7 +120,7 @@ def table(side: Side, join_gap: int) -> str:
     return "\ufeff" + buffer.getvalue()
 
 
-def webvtt(side: Side, join_gap: int) -> str:
+def webvtt(side: Transcripts, join_gap: int) -> str:
     def clock(ticks: int | None) -> str:
         seconds, milliseconds = divmod(round(max(ticks or 0, 0) / 1000), 1000)
         return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{milliseconds:03}"
@@ -136,7 +136,7 @@ def webvtt(side: Side, join_gap: int) -> str:
 
 class Format(NamedTuple):
     suffix: str
-    write: Callable[[Side, int], str]
+    write: Callable[[Transcripts, int], str]
     needs_times: bool = True
     one_recording: bool = False
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
-from attrib.formats.writers.lines import Side, decimal, lines_of, turn_lines
+from attrib.formats.writers.lines import Transcripts, decimal, lines_of, turn_lines
 from attrib.transcript import NO_SPEAKER
 
 Interval = tuple[int, int, str]
+Layers = list[tuple[str, list[Interval]]]
 
 
-def textgrid(side: Side, join_gap: int) -> str:
+def textgrid(side: Transcripts, join_gap: int) -> str:
     [transcript] = side.values()
     tiers: dict[str, list[Interval]] = {}
     turns = [line[:3] for line in turn_lines(transcript, transcript.segments)]
@@ -34,12 +35,9 @@ def textgrid(side: Side, join_gap: int) -> str:
     return textgrid_of(tiers)
 
 
-def textgrid_of(tiers: Mapping[str, list[Interval]]) -> str:
-    """Praat's long form.
-
-    It allows no overlap in a tier, so what overlaps goes to another of the same name.
-    """
-    layered: list[tuple[str, list[Interval]]] = []
+def layered(tiers: Mapping[str, list[Interval]]) -> Layers:
+    """Praat allows no overlap in a tier, so what overlaps goes to another of the same name."""
+    found: Layers = []
     for name, intervals in tiers.items():
         layers: list[list[Interval]] = [[]]
         for start, end, label in sorted(intervals, key=lambda interval: interval[0]):
@@ -49,16 +47,26 @@ def textgrid_of(tiers: Mapping[str, list[Interval]]) -> str:
             next(layer for layer in layers if not layer or layer[-1][1] <= start).append(
                 (start, max(end, start + 1), label)
             )
-        layered += [(name, layer) for layer in layers]
-    first = min([0, *(layer[0][0] for _, layer in layered if layer)])
-    last = max([first + 1, *(layer[-1][1] for _, layer in layered if layer)])
+        found += [(name, layer) for layer in layers]
+    return found
+
+
+def extent_of(layers: Layers) -> tuple[int, int]:
+    first = min([0, *(layer[0][0] for _, layer in layers if layer)])
+    return first, max([first + 1, *(layer[-1][1] for _, layer in layers if layer)])
+
+
+def textgrid_of(tiers: Mapping[str, list[Interval]]) -> str:
+    """Praat's long form."""
+    layers = layered(tiers)
+    first, last = extent_of(layers)
     extent = f"xmin = {decimal(first)}\nxmax = {decimal(last)}"
     lines = [
         'File type = "ooTextFile"\nObject class = "TextGrid"\n',
         extent,
-        f"tiers? <exists>\nsize = {len(layered)}\nitem []:",
+        f"tiers? <exists>\nsize = {len(layers)}\nitem []:",
     ]
-    for number, (name, layer) in enumerate(layered, 1):
+    for number, (name, layer) in enumerate(layers, 1):
         filled, reached = [], first
         for start, end, label in [*layer, (last, last, "")]:
             filled += [each for each in ((reached, start, ""), (start, end, label)) if each[1] > each[0]]

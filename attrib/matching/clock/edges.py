@@ -32,6 +32,18 @@ _NEARBY = 10 * SECOND
 # What a jump costs in support.
 _JUMP_SUPPORT = 1.0
 _MOST_TESTED_JUMPS = 6
+# Under these ratios the edges' weights, which go by seconds, still mean what they should.
+_SAME_UNIT = 0.4, 2.5
+# How far a fitted rate may stray from the ratio that was tried, and that ratio from the sides' lengths.
+_RATE_LEEWAY, _LENGTH_LEEWAY = 0.03, 0.25
+# Standard deviations by which a searched clock must beat the one given.
+_CLEAR_WIN = 2.5
+# Shares of the edges' weight: a clock with this much ends the search, and one with less is no clock.
+_AMPLE_SUPPORT, _LEAST_SUPPORT = 0.3, 0.1
+# A clock holds throughout if each run of this many edges has this share of its usual support.
+_RUN, _USUAL_SHARE = 20, 0.4
+# Seconds within which edges pair: to fit the clock, ever closer, and then to judge it.
+_FITTING_REACHES, _JUDGING_REACH = (1.5, 0.75), 2.0
 
 
 class EdgePairs(NamedTuple):
@@ -52,20 +64,23 @@ def pair_edges(said: Edges, turns: Turns, shape: tuple[int, int]) -> tuple[Edges
         return heard, best
     best_edges = heard
     for ratio in _ratios(said, heard):
-        edges = heard if 0.4 < ratio < 2.5 else make_edges(turns, ratio)
+        edges = heard if _SAME_UNIT[0] < ratio < _SAME_UNIT[1] else make_edges(turns, ratio)
         found = _refine(said, edges, shape, rough_clock(said, edges, ratio, None))
         if found.clock and not _holds_throughout(said, found):
             # Now that speakers and drift are roughly known, the votes are far more telling.
-            rate = min(max(1 + (found.clock.slope or ratio - 1), 0.97 * ratio), 1.03 * ratio)
+            rate = min(
+                max(1 + (found.clock.slope or ratio - 1), (1 - _RATE_LEEWAY) * ratio),
+                (1 + _RATE_LEEWAY) * ratio,
+            )
             found = max(
                 found, _refine(said, edges, shape, rough_clock(said, edges, rate, found.owner)), key=_merit
             )
         # A search of many clocks always finds some support, so it has to win clearly.
-        if found.clock and _merit(found) > _merit(best) and _clearly_better(found, as_given, 2.5):
+        if found.clock and _merit(found) > _merit(best) and _clearly_better(found, as_given, _CLEAR_WIN):
             best_edges, best = edges, found
-        if best.clock and len(best.clock.jumps) < 3 and _merit(best) > 0.3 * said.weight.sum():
+        if best.clock and len(best.clock.jumps) < 3 and _merit(best) > _AMPLE_SUPPORT * said.weight.sum():
             break
-    if _merit(best) < 0.1 * min(said.weight.sum(), best_edges.weight.sum()):
+    if _merit(best) < _LEAST_SUPPORT * min(said.weight.sum(), best_edges.weight.sum()):
         best = best._replace(clock=None)
     return best_edges, best
 
@@ -79,10 +94,13 @@ def _clearly_better(found: EdgePairs, other: EdgePairs, deviations: float) -> bo
 
 
 def _holds_throughout(said: Edges, found: EdgePairs) -> bool:
-    """Whether the clock has about its usual support in every run of twenty edges."""
+    """Whether the clock has about its usual support in every run of edges."""
     order = said.times.ravel().argsort()
     support, weight = (running_total(each.ravel()[order]) for each in (found.support, said.weight))
-    run, least = min(20, len(order)), max(0.4 * support[-1] / max(weight[-1], 1e-9), 0.1)
+    run, least = (
+        min(_RUN, len(order)),
+        max(_USUAL_SHARE * support[-1] / max(weight[-1], 1e-9), _LEAST_SUPPORT),
+    )
     return bool(
         found.clock and (support[run:] - support[:-run] > least * (weight[run:] - weight[:-run])).all()
     )
@@ -92,7 +110,7 @@ def _ratios(said: Edges, heard: Edges) -> list[float]:
     """The ratios that the lengths of the two sides allow, no stretch first."""
     seen = max(int(np.ptp(heard.times)), 1) / max(int(np.ptp(said.times)), 1)
     distance = {ratio: abs(np.log(seen / ratio)) for ratio in (1.0, *KNOWN_RATIOS)}
-    allowed = (ratio for ratio in distance if distance[ratio] < 0.25 or (ratio == 1 and seen < 10))
+    allowed = (ratio for ratio in distance if distance[ratio] < _LENGTH_LEEWAY or (ratio == 1 and seen < 10))
     return sorted(allowed, key=lambda ratio: distance[ratio] * (ratio != 1))
 
 
@@ -107,7 +125,7 @@ def _refine(
 
     def assess(clock: Clock | None) -> EdgePairs:
         on_clock = clock.corrected(heard.times) if clock else moved
-        pairs = _mutually_nearest(said, on_clock, owner, 2.0)
+        pairs = _mutually_nearest(said, on_clock, owner, _JUDGING_REACH)
         keys, others = said.times + said.speaker * STRIDE, np.sort(on_clock + owner * STRIDE)
         support = np.zeros(keys.shape)
         for edge, (mine, theirs) in enumerate(pairs):
@@ -122,7 +140,7 @@ def _refine(
         return EdgePairs(clock, pairs, support, owner)
 
     clock = None
-    for reach in (1.5, 0.75):
+    for reach in _FITTING_REACHES:
         pairs = _mutually_nearest(said, clock.corrected(heard.times) if clock else moved, owner, reach)
         times, heard_times = (
             np.concatenate([values[edge][pair[side]] for edge, pair in enumerate(pairs)]) / SECOND

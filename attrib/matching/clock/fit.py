@@ -14,6 +14,14 @@ SMALLEST_JUMP = 0.5
 _SHORTEST_PIECE = 30.0
 # From this length on the drift is given even when it cannot be told from none.
 _LONG_RECORDING = 15 * 60
+# Slopes beyond these come from a wrong unit, and not from a drifting clock.
+_DRIFTS = -0.5, 1
+# A drift is clear at this many standard errors, if it adds up to this many seconds.
+_CLEAR_DEVIATIONS, _CLEAR_SECONDS = 3, 0.15
+# Seconds an hour: a slope known this well is given, clear or not.
+_PRECISE_DRIFT = 0.25
+# From the median absolute deviation to a normal's standard one.
+_MAD_TO_DEVIATION = 1.48
 
 
 class Clock(NamedTuple):
@@ -53,7 +61,7 @@ def fit_clock(times: Floats, errors: Floats) -> Clock | None:
         return None
     slope = _rough_slope(times, errors)
     # With a wrong unit the noise scales too, and must not pass for jumps.
-    unit = 1.0 if -0.5 < slope < 1 else max(1 + slope, 1e-6)
+    unit = 1.0 if _DRIFTS[0] < slope < _DRIFTS[1] else max(1 + slope, 1e-6)
     bounds: list[int] = []
     for _ in range(4):
         before, bounds = bounds, _pieces(times, (errors - slope * times) / unit)
@@ -63,8 +71,8 @@ def fit_clock(times: Floats, errors: Floats) -> Clock | None:
         if len(bounds) == 2 and abs(slope - rough) * (times[-1] - times[0]) < 0.2 * unit:
             break
     span = float(times[-1] - times[0])
-    clear = abs(slope) > 3 * uncertainty and abs(slope) * span > 0.15
-    supported = slope > -1 and (clear or span >= _LONG_RECORDING or uncertainty * 3600 < 0.25)
+    clear = abs(slope) > _CLEAR_DEVIATIONS * uncertainty and abs(slope) * span > _CLEAR_SECONDS
+    supported = slope > -1 and (clear or span >= _LONG_RECORDING or uncertainty * 3600 < _PRECISE_DRIFT)
     residual = errors - slope * times if supported else errors
     if not supported and len(bounds) > 2:
         bounds = _pieces(times, residual)
@@ -92,7 +100,7 @@ def _refine_slope(
         residual, spread = errors - slope * times, times.copy()
         for piece in pieces:
             residual[piece] -= median(residual[piece])
-        noise = 1.48 * median(abs(residual))
+        noise = _MAD_TO_DEVIATION * median(abs(residual))
         weight = 1 / (1 + (residual / (2 * noise + 0.005 * unit)) ** 2)
         for piece in pieces:
             spread[piece] -= weight[piece].dot(times[piece]) / weight[piece].sum()

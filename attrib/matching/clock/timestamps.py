@@ -9,7 +9,7 @@ from attrib.matching.anchors import believable, trusted_partners
 from attrib.matching.clock.edges import pair_edges
 from attrib.matching.clock.fit import FEWEST_POINTS, Clock, fit_clock
 from attrib.matching.clock.votes import make_edges
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, kept
 from attrib.spans import SECOND, depth
 from attrib.transcript import Turns
 
@@ -31,6 +31,7 @@ class Timestamps(NamedTuple):
     wait: Ints = NO_INTS
 
 
+@kept
 def pair_timestamps(joins: Joins) -> Timestamps:
     if joins.has_word_times and all(map(len, joins.words)):
         found = _from_words(joins)
@@ -76,12 +77,12 @@ def _from_words(joins: Joins) -> Timestamps:
 
 
 def _from_activity(joins: Joins) -> Timestamps:
-    turns, uem = joins.turns[0], joins.scope.uem
+    turns, uem = joins.turns.reference, joins.scope.uem
     if uem is not None:
         inside = depth(uem, turns.times.sum(axis=0) // 2) > 0
         turns = Turns(turns.times[:, inside], turns.speaker[inside])
     said = make_edges(turns)
-    heard, found = pair_edges(said, joins.turns[1], joins.shape)
+    heard, found = pair_edges(said, joins.turns.hypothesis, joins.shape)
     (mine, theirs), (my_ends, their_ends) = found.pairs
     if found.clock is None:
         # Edges are paired by nearness, which means nothing unless the clock is known.

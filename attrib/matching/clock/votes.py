@@ -17,6 +17,15 @@ _LAG_STEP = 0.5
 _JUMP_COST = 9.0
 # Per window.
 _MOST_VOTERS = 12
+# Seconds: pauses that do not part a turn, how far beside an edge silence is looked for, and the length of
+# turn or pause from which an edge is fully telling.
+_BRIDGED, _BESIDE, _TELLING = 0.25, 0.2, 2
+# The weights of an edge amid others' speech, and of a vote between people who are not each other's.
+_AMID_SPEECH, _STRANGERS = 0.6, 0.2
+# Keeps a window with few votes from seeming sure.
+_VOTE_NOISE = 0.15
+# The cost of a step's drift before the speakers are known, and after; and the most steps across a silence.
+_BLIND_CREEP_COST, _CREEP_COST, _MOST_CREEP = 0.5, 1.5, 8
 
 
 class Edges(NamedTuple):
@@ -29,14 +38,17 @@ class Edges(NamedTuple):
 
 def make_edges(turns: Turns, unit: float = 1.0) -> Edges:
     second = unit * SECOND
-    times, speaker = union_by(turns.times, turns.speaker, int(0.25 * second))
+    times, speaker = union_by(turns.times, turns.speaker, int(_BRIDGED * second))
     keys = times + speaker * STRIDE
     pause = np.full(len(speaker) + 1, np.inf)
     pause[1:-1] = (keys[0, 1:] - keys[1, :-1]) / second
-    weight = np.sqrt(np.minimum(lengths(times) / second, 2) * np.minimum((pause[:-1], pause[1:]), 2)) / 2
+    weight = (
+        np.sqrt(np.minimum(lengths(times) / second, _TELLING) * np.minimum((pause[:-1], pause[1:]), _TELLING))
+        / _TELLING
+    )
     # An edge beside silence does not depend on the labels being right.
-    beside = times + np.array([[-1], [1]]) * int(0.2 * second)
-    return Edges(times, speaker, weight * np.where(depth(times, beside) == 0, 1, 0.6))
+    beside = times + np.array([[-1], [1]]) * int(_BESIDE * second)
+    return Edges(times, speaker, weight * np.where(depth(times, beside) == 0, 1, _AMID_SPEECH))
 
 
 def rough_clock(said: Edges, heard: Edges, ratio: float, owner: Ints | None) -> Callable[[Ints], Ints]:
@@ -59,12 +71,15 @@ def rough_clock(said: Edges, heard: Edges, ratio: float, owner: Ints | None) -> 
         lag = np.rint((times[b] - mine[edge][a] + reach) / _LAG_STEP).astype(np.int64)
         weight = said.weight[edge][a] * heard.weight[edge][order][b]
         if owner is not None:
-            weight *= np.where(said.speaker[a] == owner[order][b], 1, 0.2)
+            weight *= np.where(said.speaker[a] == owner[order][b], 1, _STRANGERS)
         votes += table(row.reshape(2, -1)[edge][a], lag, shape, weight)
     votes[:, 1:-1] += (votes[:, :-2] + votes[:, 2:]) / 2
     votes -= votes.mean(axis=1, keepdims=True)
-    votes /= votes.std(axis=1, keepdims=True) + 0.15
-    lags = _likeliest_path(votes, np.diff(busy), 0.5 if owner is None else 1.5) * _LAG_STEP - reach
+    votes /= votes.std(axis=1, keepdims=True) + _VOTE_NOISE
+    lags = (
+        _likeliest_path(votes, np.diff(busy), _BLIND_CREEP_COST if owner is None else _CREEP_COST) * _LAG_STEP
+        - reach
+    )
     bounds = np.maximum.accumulate(busy[1:] * _WINDOW + (lags[1:] + lags[:-1]) / 2)
 
     def corrected(spans: Ints) -> Ints:
@@ -81,13 +96,13 @@ def _likeliest_path(votes: Floats, gaps: Ints, creep_cost: float) -> Ints:
     for row, gap in zip(votes[1:], gaps.tolist(), strict=True):
         previous = totals[-1]
         best = np.maximum(previous, previous.max() - _JUMP_COST)
-        for step in range(1, min(gap, 8) + 1):
+        for step in range(1, min(gap, _MOST_CREEP) + 1):
             np.maximum(best[step:], previous[:-step] - creep_cost, out=best[step:])
             np.maximum(best[:-step], previous[step:] - creep_cost, out=best[:-step])
         totals.append(best + row)
     path = [int(totals[-1].argmax())]
     for total, gap in zip(totals[-2::-1], gaps[::-1].tolist(), strict=True):
-        lag, step = path[-1], min(gap, 8)
+        lag, step = path[-1], min(gap, _MOST_CREEP)
         price = np.full(len(total), _JUMP_COST)
         price[max(lag - step, 0) : lag + step + 1], price[lag] = creep_cost, 0
         path.append(int((total - price).argmax()))

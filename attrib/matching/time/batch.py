@@ -12,10 +12,13 @@ import numpy as np
 from attrib.arrays import Ints, running_total
 from attrib.matching.joins import Joins
 from attrib.matching.time.join import TimeJoin, join_times
+from attrib.sides import Side
 from attrib.spans import STRIDE
 from attrib.transcript import Turns
 
 _TURNS_AT_ONCE = 8000
+# What else a recording costs, counted in turns.
+_TURNS_FOR_RECORDING, _TURNS_FOR_WORDS = 50, 1000
 
 
 def with_time_joins(recordings: Iterable[Joins]) -> Iterator[Joins]:
@@ -25,7 +28,9 @@ def with_time_joins(recordings: Iterable[Joins]) -> Iterator[Joins]:
     for joins in recordings:
         waiting.append(joins)
         # Words count too, so that a batch never holds up the progress bar or the move to more cores.
-        turns += sum(len(each.speaker) for each in joins.turns) + (1000 if joins.has_words else 50)
+        turns += sum(len(each.speaker) for each in joins.turns) + (
+            _TURNS_FOR_WORDS if joins.has_words else _TURNS_FOR_RECORDING
+        )
         if turns >= _TURNS_AT_ONCE:
             yield from _released(waiting)
             turns = 0
@@ -36,7 +41,7 @@ def _released(waiting: list[Joins]) -> Iterator[Joins]:
     batch = [each for each in waiting if len(each.turns[0].speaker) + len(each.turns[1].speaker)]
     if len(batch) > 2:
         for joins, time in zip(batch, _join_together(batch), strict=False):
-            joins.keep_counted_time(time)
+            joins.counted_time = time
         batch.clear()
     # Each is let go once it is scored, with all that scoring hung on it.
     while waiting:
@@ -46,7 +51,7 @@ def _released(waiting: list[Joins]) -> Iterator[Joins]:
 def _join_together(batch: list[Joins]) -> Iterator[TimeJoin]:
     extras = [joins.scope.edges() for joins in batch]
     edges = [
-        (joins.turns[0].times, joins.turns[1].times, *extra)
+        (joins.turns.reference.times, joins.turns.hypothesis.times, *extra)
         for joins, extra in zip(batch, extras, strict=True)
     ]
     cut_count = np.array([sum([spans.size for spans in each]) for each in edges])
@@ -58,15 +63,13 @@ def _join_together(batch: list[Joins]) -> Iterator[TimeJoin]:
         return
     shift = reached[:-1] - low
     first_speaker = [running_total(sizes) for sizes in np.array([joins.shape for joins in batch]).T]
-    sides = (
-        _end_to_end([joins.turns[side] for joins in batch], shift, first_speaker[side]) for side in (0, 1)
-    )
+    sides = (_end_to_end([joins.turns[side] for joins in batch], shift, first_speaker[side]) for side in Side)
     whole = join_times(
         next(sides),
         next(sides),
         (first_speaker[0][-1], first_speaker[1][-1]),
         [spans + by for each, by in zip(extras, shift.tolist(), strict=True) for spans in each],
-        stack=batch[0].settings.convention == "pyannote",
+        stack=batch[0].settings.rules.counts_each_turn,
     )
     cuts = whole.cuts - shift.repeat(cut_count)
     people, labels = (

@@ -65,16 +65,16 @@ class Scope:
 
 
 def make_scope(reference: Transcript, turns: Turns, uem: Ints | None, settings: Settings) -> Scope:
-    times, marks = turns.times, reference.marks
+    times, marks, rules = turns.times, reference.marks, settings.rules
     extent, marked, non_lexical, collars = None, NO_SPANS, NO_SPANS, NO_SPANS
-    if settings.convention == "md-eval" and uem is None:
+    if rules.reference_extent_only and uem is None:
         extent = np.array([[times.min()], [times.max()]]) if times.size else NO_SPANS
     if marks:
         marked = np.hstack((marks.get("unscored", NO_SPANS), marks.get("unintelligible", NO_SPANS)))
-        if "non_lexical" in marks and settings.convention != "pyannote":
+        if "non_lexical" in marks and not rules.scores_non_lexical:
             non_lexical = _widen(marks["non_lexical"], np.sort(times, axis=None))
     if settings.collar:
-        edges = (times[:, times[1] > times[0]] if settings.convention == "pyannote" else times).ravel()
+        edges = (times if rules.collars_on_empty_turns else times[:, times[1] > times[0]]).ravel()
         collars = np.array((edges - ticks(settings.collar), edges + ticks(settings.collar)))
     skip_turns = times if settings.skip_overlap else NO_SPANS
     return Scope(uem, extent, marked, non_lexical, collars, skip_turns, marks.get("overlap", NO_SPANS))

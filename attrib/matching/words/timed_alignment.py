@@ -114,11 +114,16 @@ def _align(said: Ints, reach: Ints, heard: Ints, middle: Ints) -> tuple[Ints, In
 
 
 def _masks(said: Ints, reach: Ints, heard: Ints, middle: Ints, low: Ints, width: Ints) -> list[int]:
-    """Per row, two bits for each column of its band: may pair, and is equal too."""
+    """Per row, two bits for each column of its band: may pair, and is equal too.
+
+    For the word "b" against a band "a b c" of which "c" is out of reach, the columns are 01, 11 and 00.
+    The first column is lowest, so the mask is 0b00_11_01.
+    """
     from numpy.lib.stride_tricks import as_strided
 
     widest = -(-int(width.max()) // 4) * 4
     padding = np.zeros(widest, np.int64)
+    # Row i of each is a window on the hypothesis that begins at word i.
     times, tokens = (
         as_strided(padded, (len(heard), widest), padded.strides * 2)
         for padded in (np.concatenate((middle, padding + 2**62)), np.hstack((heard, padding), dtype=np.int32))

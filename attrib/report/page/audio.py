@@ -3,35 +3,35 @@
 import base64
 import mimetypes
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from attrib.engine.pairing import match_ids
 from attrib.errors import InputError, some
 from attrib.formats.files import AUDIO_SUFFIXES
+from attrib.result import Notice
 
 _MOST_EMBEDDED_BYTES = 200 * 2**20
 
 
-def audio_sources(
-    audio: Any, recordings: Collection[str], page: Path, notices: list[str], *, embed: bool
-) -> dict[str, str]:
-    files = _files(Path(audio), recordings)
+def missing_audio(files: dict[str, Path], recordings: Collection[str]) -> Iterator[Notice]:
     if lacking := [recording for recording in recordings if recording not in files]:
-        notices.append(f"No audio file is named after {some(lacking)}; the page lets you pick one.")
+        yield Notice("output", f"No audio file is named after {some(lacking)}; the page lets you pick one.")
+
+
+def audio_sources(files: dict[str, Path], page: Path, *, embed: bool) -> dict[str, str]:
     if not embed:
         return {recording: _address(file, page) for recording, file in files.items()}
     if sum(file.stat().st_size for file in files.values()) > _MOST_EMBEDDED_BYTES:
         raise InputError(
-            f"{audio}: over {_MOST_EMBEDDED_BYTES >> 20} MB is too much for one page; "
+            f"--audio: over {_MOST_EMBEDDED_BYTES >> 20} MB is too much for one page; "
             "compress the audio, or leave --embed-audio out"
         )
     return {recording: _embedded(file) for recording, file in files.items()}
 
 
-def _files(audio: Path, recordings: Collection[str]) -> dict[str, Path]:
+def audio_files(audio: Path, recordings: Collection[str]) -> dict[str, Path]:
     if audio.is_file() and len(recordings) == 1:
         return dict.fromkeys(recordings, audio)
     paths = sorted(audio.rglob("*")) if audio.is_dir() else [audio]

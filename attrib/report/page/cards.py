@@ -91,7 +91,7 @@ def _overlap(scores: Scores) -> Lead | None:
     inside, outside = overlap.regions["overlap"], overlap.regions["single"]
     by_words = inside.words and inside.words.length
     together, alone = (each.words if by_words else each.der for each in (inside, outside))
-    sizes = [sentences.denominator(each).removeprefix("of ") for each in (together, alone)]
+    sizes = [sentences.denominator(each).removeprefix("of ") for each in (together, alone) if each]
     kept = overlap.kept
     outcomes = (
         ("correct", "overlaps with both kept", kept.both),
@@ -123,7 +123,7 @@ def _clicks(scores: Scores, faults: dict[str, Timing]) -> Lead | None:
     )
     return Lead(
         grids.rate(click),
-        f"{sentences.denominator(click)} land, counted on {sentences.BASES[timing.basis]}.",
+        f"{sentences.denominator(click, 'click')} land, counted on {sentences.BASES[timing.basis]}.",
         tuple(Part(kind, name, count, f"{count:,}") for kind, name, count in outcomes),
         f"The clock {timing.fault}." if timing.fault else warning,
     )

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from attrib.arrays import Array, Ints
+from attrib.engine.evidence import ResultWithEvidence
 from attrib.matching.assignment import inverse
 from attrib.matching.clock.timestamps import pair_timestamps
 from attrib.matching.joins import Joins
-from attrib.metrics.der import slice_errors
-from attrib.metrics.findings import Finding, error_spans, overlap_spans, spans_where
+from attrib.metrics.findings import Finding
+from attrib.metrics.stretches import error_spans, overlap_spans, spans_where
 from attrib.report.word_rows import shown
-from attrib.result import Result, System
+from attrib.result import System
 from attrib.spans import SECOND
 from attrib.text.words import Words
 
@@ -23,7 +24,7 @@ _MOST_WORDS_IN_TURN = 48
 _REACH = 2 * SECOND
 
 
-def evidence(result: Result, system: System) -> Iterator[dict[str, Any]]:
+def drawings(result: ResultWithEvidence, system: System) -> Iterator[dict[str, Any]]:
     findings: dict[str, list[Finding]] = {}
     for finding in system.findings:
         findings.setdefault(finding.recording, []).append(finding)
@@ -49,7 +50,7 @@ def _digits(values: Array) -> str:
 
 
 def _activity(joins: Joins) -> dict[str, Any]:
-    errors = error_spans(joins, slice_errors(joins.counted_time, joins.time_mapping))
+    errors = error_spans(joins)
     said, heard = (
         {"spans": _milliseconds(joins.time.cuts[side.times]), "speaker": side.speaker.tolist()}
         for side in (joins.time.reference, joins.time.hypothesis)
@@ -116,11 +117,8 @@ def _turns(joins: Joins) -> tuple[Ints, Ints]:
 
 def _group(words: Words, order: Ints) -> Ints:
     """Number the runs of one speaker's words, taken in the given order."""
-    this, following = order[:-1], order[1:]
     opens = np.ones(len(order), bool)
-    opens[1:] = words.speaker[this] != words.speaker[following]
-    if words.timed:
-        opens[1:] |= words.times[0][following] - words.times[1][this] > _PAUSE_BETWEEN_TURNS
+    opens[1:] = words.breaks(order, _PAUSE_BETWEEN_TURNS)
     run = opens.cumsum() - 1
     size, place = np.bincount(run)[run], np.arange(len(order)) - opens.nonzero()[0][run]
     piece = place * -(-size // _MOST_WORDS_IN_TURN) // size

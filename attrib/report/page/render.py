@@ -2,30 +2,30 @@
 
 import re
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
 import msgspec
 from markupsafe import Markup
 
-from attrib.decisions.figures import HEADLINES, find
+from attrib.decisions.figures import find
+from attrib.engine.evidence import ResultWithEvidence
 from attrib.errors import plural, some, timestamp
 from attrib.matching.time.scope import REGIONS
 from attrib.matching.words.join import CLASSES
+from attrib.metrics.registry import FIGURES, FINDING_TITLES
 from attrib.report import grids, sentences
-from attrib.report.page.audio import audio_sources
 from attrib.report.page.cards import cards
-from attrib.report.page.drawing import evidence
+from attrib.report.page.drawing import drawings
 from attrib.report.page.matrix import name_matrix, word_matrix
-from attrib.result import Result, System
+from attrib.result import System
 
 _HERE = Path(__file__).parent
 _IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
 
 
-def render_page(result: Result, path: Path, audio: Any, *, embed: bool) -> str:
-    systems = [system for system in result.systems if result.has_evidence(system.name)]
+def render_page(result: ResultWithEvidence, audio: dict[str, str]) -> str:
+    systems = result.scored_systems
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE / "templates"),
         autoescape=True,
@@ -35,21 +35,22 @@ def render_page(result: Result, path: Path, audio: Any, *, embed: bool) -> str:
     )
     helpers = (cards, find, name_matrix, plural, some, timestamp, word_matrix)
     environment.globals |= {helper.__name__: helper for helper in helpers}
-    environment.globals |= {"sentences": sentences, "grids": grids, "link": _link, "HEADLINES": HEADLINES}
+    environment.globals |= {"sentences": sentences, "grids": grids, "link": _link, "FIGURES": FIGURES}
+    environment.globals["FINDING_TITLES"] = FINDING_TITLES
     environment.filters["data"] = _data
     index = {
         "systems": [system.name for system in systems],
         "recordings": list(result.recordings),
         "fingerprint": result.fingerprint,
-        "audio": audio_sources(audio, result.recordings, path, result.notices, embed=embed) if audio else {},
+        "audio": audio,
         "clickWindow": [-result.settings.click_early, result.settings.click_late],
         "classes": CLASSES,
         "regions": REGIONS,
-        "titles": sentences.FINDING_TITLES,
+        "titles": FINDING_TITLES,
     }
     return environment.get_template("page.html").render(
         result=result,
-        systems=[(system, evidence(result, system)) for system in systems],
+        systems=[(system, drawings(result, system)) for system in systems],
         index=index,
         style=Markup("".join(sheet.read_text("utf-8") for sheet in sorted(_HERE.glob("styles/*.css")))),
         script=Markup(_bundle("main.js", set())),

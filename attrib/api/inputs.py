@@ -1,0 +1,68 @@
+"""Everything that one run reads."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from attrib.api.systems import is_plain_dict, systems_of_dict, systems_of_list
+from attrib.engine.executors import load_all
+from attrib.formats.loading import Uem, load, load_uem
+from attrib.option_kinds import is_path
+from attrib.options import Execution
+from attrib.settings import ReadOptions, Settings
+from attrib.transcript import Corpus
+
+if TYPE_CHECKING:
+    from attrib.formats.lists import SliceTable
+
+_LISTS = ("equivalents", "terms", "slices", "baseline")
+
+
+class Inputs(NamedTuple):
+    reference: Corpus
+    systems: dict[str, Corpus]
+    uem: Uem | None
+    slices: "SliceTable | None"
+    paths: list[str]
+
+
+def read_settings(options: Mapping[str, Any]) -> Settings:
+    """With what the files of terms and equivalents say in place of their paths."""
+    equivalents, terms = options.get("equivalents"), options.get("terms")
+    if equivalents is None and terms is None:
+        return Settings.of({**options, "equivalents": (), "terms": ()})
+    from attrib.formats.lists import read_equivalents, read_terms
+
+    encodings = ReadOptions.of(options).encoding
+    return Settings.of(
+        {
+            **options,
+            "equivalents": read_equivalents(equivalents, encodings),
+            "terms": read_terms(terms, encodings),
+        }
+    )
+
+
+def read_inputs(reference: Any, hypothesis: Any, uem: Any, options: Mapping[str, Any]) -> Inputs:
+    reading = ReadOptions.of(options)
+    if is_plain_dict(hypothesis):
+        reference = load(reference, reading)
+        systems = systems_of_dict(hypothesis, reference)
+    else:
+        systems = systems_of_list(hypothesis)
+    said, *heard = load_all(
+        partial(load, options=reading), [reference, *systems.values()], Execution.of(options).jobs
+    )
+    regions = None if uem is None else load_uem(uem, reading)
+    slices = None
+    if options.get("slices") is not None:
+        from attrib.formats.lists import read_slices
+
+        slices = read_slices(options["slices"], said, reading.encoding)
+    paths = [
+        *said.paths,
+        *(regions.paths if regions else ()),
+        *(path for side in heard for path in side.paths),
+        *(str(options[name]) for name in _LISTS if is_path(options.get(name))),
+    ]
+    return Inputs(said, dict(zip(systems, heard, strict=True)), regions, slices, paths)

@@ -1,0 +1,37 @@
+"""The declared options as click's."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from attrib.option_kinds import Choice, Count, Flag, Number, Option, Several, flag_of
+from attrib.options import OPTIONS
+
+
+def with_options(*names: str) -> Callable[[Any], Any]:
+    def decorate(command: Any) -> Any:
+        for name in reversed(names):
+            option, default = OPTIONS[name]
+            if option:
+                command = click.option(flag_of(name), name, **_described(option, default))(command)
+        return command
+
+    return decorate
+
+
+def _described(option: Option, default: Any) -> dict[str, Any]:
+    plain = {"help": option.help, "metavar": option.metavar}
+    shown = {"default": default, "show_default": True}
+    match option:
+        case Flag():
+            return {"help": option.help, "is_flag": True, "default": default}
+        case Number():
+            return plain | shown | {"type": float}
+        case Count():
+            return plain | {"type": int}
+        case Choice():
+            return plain | shown | {"type": click.Choice(option.choices, case_sensitive=False)}
+        case Several():
+            return plain | {"multiple": True, "help": f"{option.help} Repeatable."}
+    return plain

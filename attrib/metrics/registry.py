@@ -1,0 +1,65 @@
+"""Every measure, in the order in which results show them."""
+
+from functools import lru_cache
+
+from attrib.metrics.attribution import ATTRIBUTION
+from attrib.metrics.clustering import CLUSTERING
+from attrib.metrics.confidence import CONFIDENCE
+from attrib.metrics.der import DER
+from attrib.metrics.identification import IDENTIFICATION
+from attrib.metrics.jer import JER
+from attrib.metrics.measure import Measure
+from attrib.metrics.names import NAMES
+from attrib.metrics.overlap import OVERLAP_AUDIT
+from attrib.metrics.passages import PASSAGES
+from attrib.metrics.speakers import SPEAKERS
+from attrib.metrics.stretches import FINDINGS
+from attrib.metrics.terms import TERMS
+from attrib.metrics.timing import TIMING
+from attrib.metrics.word_errors import CER, CPWER, TCPWER, WDER, WER
+from attrib.option_kinds import Choice
+from attrib.settings import Settings
+
+MEASURES = {
+    measure.name: measure
+    for measure in (
+        DER,
+        JER,
+        CLUSTERING,
+        TCPWER,
+        CPWER,
+        WER,
+        WDER,
+        CER,
+        ATTRIBUTION,
+        PASSAGES,
+        TERMS,
+        OVERLAP_AUDIT,
+        NAMES,
+        IDENTIFICATION,
+        TIMING,
+        CONFIDENCE,
+        SPEAKERS,
+        FINDINGS,
+    )
+}
+FIGURES = {figure.name: figure for measure in MEASURES.values() for figure in measure.figures}
+OPT_IN = {figure.name for measure in MEASURES.values() if not measure.default for figure in measure.figures}
+FINDING_TITLES = {
+    kind: title for measure in MEASURES.values() for kind, title in measure.finding_titles.items()
+}
+
+
+def chosen(settings: Settings) -> tuple[Measure, ...]:
+    return _chosen(settings.only, settings.with_)
+
+
+@lru_cache(maxsize=64)
+def _chosen(only: tuple[str, ...] | None, extra: tuple[str, ...]) -> tuple[Measure, ...]:
+    known = Choice(tuple(MEASURES), "")
+    asked = {
+        known.checked(option, name)
+        for option, names in (("only", only), ("with", extra))
+        for name in names or ()
+    }
+    return tuple(each for each in MEASURES.values() if each.name in asked or (each.default and only is None))

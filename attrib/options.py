@@ -1,0 +1,64 @@
+"""The options that change no score, and which options each command takes.
+
+With those of `settings`, they are declared here alone: the command line, the functions' keywords and the
+keys of a benchmark file are all made from these.
+"""
+
+from typing import Annotated, Any
+
+from attrib.option_kinds import Count, File, Flag, Option, Options, Several, declared
+from attrib.settings import ReadOptions, Settings
+
+
+class Decisions(Options, frozen=True, kw_only=True):
+    slices: Annotated[
+        Any, File("PATH", "Split errors by the columns of a table of recordings or speakers.")
+    ] = None
+    baseline: Annotated[Any, File("PATH", "Compare with a result saved by --json.")] = None
+    require: Annotated[tuple[str, ...], Several("TEST", "Exit 1 unless it holds: 'tcpwer<=25%'.")] = ()
+    verify: Annotated[bool, Flag("Have pyannote.metrics recompute DER.")] = False
+    checksums: Annotated[bool, Flag("Record each input's SHA-256 in the JSON.")] = False
+
+
+class Outputs(Options, frozen=True, kw_only=True):
+    json: Annotated[Any, File("PATH|-", "Write the whole result as JSON.")] = None
+    csv: Annotated[Any, File("DIR", "Write tables of recordings, speakers, names, words and findings.")] = (
+        None
+    )
+    html: Annotated[Any, File("PATH", "Write a review page that works offline.")] = None
+    audio: Annotated[Any, File("PATH", "Audio for the page to link to (a file or folder).")] = None
+    embed_audio: Annotated[bool, Flag("Put the audio inside the page.")] = False
+    praat: Annotated[Any, File("DIR", "Write a TextGrid of errors per recording.")] = None
+
+
+class Execution(Options, frozen=True, kw_only=True):
+    jobs: Annotated[int | None, Count("N", "Use at most N processes.  [default: all cores]")] = None
+    # Any concurrent.futures.Executor; and a function of the recordings done and their total.
+    executor: Any = None
+    progress: Any = None
+
+
+class Places(Options, frozen=True, kw_only=True):
+    """Paths that only some commands have."""
+
+    uem: Annotated[Any, File("PATH", "Use only these regions (a UEM file or folder).")] = None
+    data: Annotated[Any, File("DIR", "The folder that the file's paths start from.")] = None
+    out: Annotated[Any, File("PATH", "Write the hypothesis with the names that are safe.")] = None
+    to: Annotated[
+        str | None,
+        Option("FORMAT", "Write a folder with a file per recording: rttm|textgrid|stm|seglst|vtt|csv."),
+    ] = None
+
+
+OPTIONS = {
+    name: each
+    for group in (Settings, ReadOptions, Decisions, Outputs, Execution, Places)
+    for name, each in declared(group).items()
+}
+
+READ = (*declared(ReadOptions),)
+_FINISH = (*declared(Outputs), *declared(Execution))
+SCORE = ("uem", *declared(Settings), *READ, *declared(Decisions), *_FINISH)
+RUN = ("data", "baseline", "require", "verify", *_FINISH)
+NAME = ("uem", "threshold", "join_gap", *READ, "json", "out", "to")
+CONVERT = ("to", "join_gap", *READ)
