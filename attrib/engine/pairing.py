@@ -9,6 +9,7 @@ from attrib.arrays import Ints
 from attrib.errors import InputError, plural, some
 from attrib.formats.files import without_audio_suffix
 from attrib.formats.loading import Uem
+from attrib.matching.by_name import shares_names
 from attrib.matching.joins import Recording
 from attrib.metrics.identification import IDENTIFICATION
 from attrib.metrics.names import NAMES
@@ -16,7 +17,6 @@ from attrib.metrics.registry import chosen
 from attrib.result import Notice
 from attrib.settings import Settings
 from attrib.spans import SECOND
-from attrib.text.labels import is_name, name_key
 from attrib.transcript import NO_SPEAKER, Corpus, Transcript
 
 _ABSENT = Transcript()
@@ -83,7 +83,7 @@ def pair(
     transcribes = any(each.text is not None for each in heard.values()) or all(
         each.empty for each in heard.values()
     )
-    uses_names = any(each in chosen(settings) for each in (NAMES, IDENTIFICATION)) and _shares_names(
+    uses_names = any(each in chosen(settings) for each in (NAMES, IDENTIFICATION)) and shares_names(
         reference, hypothesis
     )
     recordings = [
@@ -110,18 +110,6 @@ def pair(
             affected.setdefault(remark, []).append(recording.id)
     notices += [Notice("pairing", f"{remark}: {some(ids)}.") for remark, ids in affected.items()]
     return recordings, notices
-
-
-def _shares_names(reference: Corpus, hypothesis: Corpus) -> bool:
-    people, labels = (
-        {
-            name_key(name)
-            for name in {name for each in side.values() for name in each.speakers}
-            if is_name(name)
-        }
-        for side in (reference, hypothesis)
-    )
-    return not people.isdisjoint(labels)
 
 
 def _remarks(recording: Recording) -> Iterator[str]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from attrib.arrays import Ints
 from attrib.matching.assignment import best_mapping
+from attrib.matching.by_name import map_by_name
 from attrib.matching.time.join import TimeJoin, join_times
 from attrib.matching.time.scope import SILENCE, make_scope
 from attrib.matching.words.alignment import Alignment, align_in_order, align_streams
@@ -16,7 +17,6 @@ from attrib.matching.words.timed_alignment import align_timed
 from attrib.settings import Settings
 from attrib.sides import Side, Sides
 from attrib.spans import crossings, ticks
-from attrib.text.labels import is_name, name_key
 from attrib.text.words import Lexicon, Words, make_words
 from attrib.transcript import NO_TEXT, Transcript
 
@@ -102,12 +102,7 @@ class Joins:
     @cached_property
     def name_mapping(self) -> Ints:
         """Each person's label when labels are taken at their word."""
-        labels = self.hypothesis.speakers
-        exact = {label: number for number, label in enumerate(labels) if is_name(label)}
-        loose = {name_key(label): at for label, at in exact.items() if label not in self.reference.speakers}
-        people = self.reference.speakers
-        found = [exact[name] if name in exact else loose.pop(name_key(name), -1) for name in people]
-        return np.array(found, np.int64)
+        return map_by_name(*self.speakers)
 
     @cached_property
     def slice_region(self) -> Ints:
