@@ -46,6 +46,10 @@ class Flag(Option):
         return bool(value)
 
 
+class Switch(Flag):
+    """On, off, or left for attrib to ask about."""
+
+
 class Number(Option):
     stored = float
 

@@ -16,8 +16,8 @@ from attrib.metrics.word_errors import WordErrors
 from attrib.settings import Settings
 
 SCHEMA_VERSION = 1
-Verdict = Literal["clear", "too close to call", "too few recordings"]
-NoticeKind = Literal["wrong_names", "reading", "pairing", "partial_total", "output"]
+Verdict = Literal["clear", "too close to call", "the same", "too few recordings", "missing recordings"]
+NoticeKind = Literal["wrong_names", "reading", "pairing", "partial_total", "output", "sample", "baseline"]
 
 
 class Notice(NamedTuple):
@@ -38,6 +38,7 @@ class Comparison(Record, frozen=True, kw_only=True):
     difference: float
     low: float | None
     high: float | None
+    p: float | None = None
     verdict: Verdict
     winner: str | None
     # Recordings in which a is better, worse, and level.
@@ -94,6 +95,8 @@ class System(msgspec.Struct, kw_only=True):
     name: str
     # True for a system that came from a saved result.
     baseline: bool = False
+    # The figures that have been defined anew since then.
+    outdated: list[str] = []
     notices: list[str] = []
     # The kind of each notice. Results of version 0.1 have none.
     notice_kinds: list[NoticeKind] = []
@@ -118,6 +121,8 @@ class ResultRecord(msgspec.Struct, kw_only=True):
     """`total`, `recordings`, `findings` and `notices` are the first system's."""
 
     schema_version: int = SCHEMA_VERSION
+    # The edition of the figures' definitions.
+    definitions: int = 1
     signature: str
     settings: Settings
     reference: str

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from attrib import limits
-from attrib.option_kinds import Choice, File, Flag, Number, Option, Options, Several, Words
+from attrib.option_kinds import Choice, File, Flag, Number, Option, Options, Several, Switch, Words
 from attrib.version import __version__
 
 
@@ -71,6 +71,9 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
     click_early: Annotated[float, _seconds("A click this early still lands.")] = 2.0
     click_late: Annotated[float, _seconds("A click this late still lands.")] = 0.5
     threshold: Annotated[float, Number("P", "Confidence needed to name a label.", most=1)] = 0.95
+    excerpt: Annotated[bool | None, Switch("Whether the reference covers only a part of each recording.")] = (
+        None
+    )
     only: Annotated[
         tuple[str, ...] | None, Words("LIST", "Compute only these, such as der,jer,cpwer,tcpwer.")
     ] = None
@@ -89,6 +92,7 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
             "collar": f"{self.collar:g}",
             "overlap": "skipped" if self.skip_overlap else "scored",
             "uem": "yes" if uem else "no",
+            "excerpt": self.excerpt and "yes",
             "join-gap": f"{self.join_gap:g}",
             "word-collar": f"{self.word_collar:g}",
             "normalize": self.normalize,

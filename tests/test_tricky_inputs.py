@@ -222,7 +222,7 @@ def test_words_with_no_time_or_speaker(write):
     ]
     reply = {"segments": [{"start": 0, "end": 1.4, "text": "a 12 b", "speaker": "S", "words": words}]}
     scores = attrib.score(word_rows("A", "a 12 b"), write("h.json", json.dumps(reply))).total
-    assert (scores.wer.errors, scores.cpwer.errors, scores.timing.measured, scores.wer.length) == (0, 0, 2, 3)
+    assert (scores.wer.errors, scores.cpwer.errors, scores.timing.measured, scores.wer.length) == (0, 0, 3, 3)
 
 
 def test_googles_repeated_words_count_once():

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from attrib.api.shell_globs import gather, refuse_two_globs
 from attrib.api.systems import is_plain_dict, systems_of_dict, systems_of_list
 from attrib.engine.executors import load_all
 from attrib.formats.loading import Uem, load, load_uem
@@ -50,9 +51,13 @@ def read_inputs(reference: Any, hypothesis: Any, uem: Any, options: Mapping[str,
         systems = systems_of_dict(hypothesis, reference)
     else:
         systems = systems_of_list(hypothesis)
-    said, *heard = load_all(
-        partial(load, options=reading), [reference, *systems.values()], Execution.of(options).jobs
-    )
+    read = partial(load, options=reading)
+    said, *heard = load_all(read, [reference, *systems.values()], Execution.of(options).jobs)
+    if isinstance(hypothesis, list | tuple) and len(heard) > 1 and all(map(is_path, hypothesis)):
+        if is_path(reference):
+            refuse_two_globs(reference, said, hypothesis, heard)
+        gathered = gather(said, hypothesis, heard, read)
+        systems, heard = systems_of_list([path for path, _ in gathered]), [side for _, side in gathered]
     regions = None if uem is None else load_uem(uem, reading)
     slices = None
     if options.get("slices") is not None:

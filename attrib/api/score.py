@@ -9,16 +9,18 @@ from attrib.api.inputs import Inputs, read_inputs, read_settings
 from attrib.api.keywords import takes
 from attrib.api.result import Result, load_result
 from attrib.decisions import requirements
-from attrib.decisions.baseline import baseline_systems, fingerprint
-from attrib.decisions.comparison import compare, intervals, speaker_spread
+from attrib.decisions.baseline import baseline_systems, fingerprint, outdated_notices
+from attrib.decisions.comparison import compare
 from attrib.decisions.slices import MEASURES_BY_SPEAKER, slice_scores
+from attrib.decisions.spread import intervals, speaker_spread
 from attrib.engine.evidence import Evidence
+from attrib.engine.excerpts import cut_to_excerpts, refuse_excerpts
 from attrib.engine.executors import score_all
 from attrib.engine.pairing import pair
 from attrib.engine.pooling import partial_totals, pool_outcomes, wrong_names
 from attrib.formats.checksums import watching_inputs
 from attrib.metrics.findings import ranked
-from attrib.metrics.registry import chosen
+from attrib.metrics.registry import DEFINITIONS, chosen
 from attrib.options import SCORE, Decisions, Execution, Outputs
 from attrib.report.outputs import check_outputs, write_outputs
 from attrib.result import Input, System
@@ -46,6 +48,7 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
         settings = msgspec.structs.replace(settings, with_=(*settings.with_, *MEASURES_BY_SPEAKER))
     sides = inputs.reference, *inputs.systems.values()
     result = Result(
+        definitions=DEFINITIONS,
         signature=settings.signature(
             uem=inputs.uem is not None, read_with=(side.read_with for side in sides)
         ),
@@ -59,6 +62,7 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
     earlier = baseline_systems(saved, where, result, inputs.systems) if saved else []
     for name in inputs.systems:
         _add_system(result, name, inputs, Execution.of(options))
+    result.system().note(outdated_notices(earlier))
     result.systems += earlier
     _decide(result, inputs, limits, verify=decisions.verify)
     write_outputs(outputs, result, inputs.paths)
@@ -68,6 +72,11 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
 def _add_system(result: Result, name: str, inputs: Inputs, execution: Execution) -> None:
     settings = result.settings
     recordings, notices = pair(inputs.reference, inputs.systems[name], inputs.uem, settings)
+    if settings.excerpt:
+        recordings, notice = cut_to_excerpts(recordings, settings)
+        notices.append(notice)
+    elif settings.excerpt is None:
+        refuse_excerpts(recordings, settings)
     outcomes = score_all(recordings, settings, execution.jobs, execution.executor, execution.progress)
     scored = list(zip(recordings, outcomes, strict=True))
     scores = {each.id: outcome.scores for each, outcome in scored}
@@ -99,4 +108,4 @@ def _decide(result: Result, inputs: Inputs, limits: list[requirements.Requiremen
             system.slices = slice_scores(system.recordings, inputs.slices)
     for a, b in combinations(result.systems, 2):
         if not a.baseline:
-            result.comparisons += compare(a.name, a.recordings, b.name, b.recordings)
+            result.comparisons += compare(a, b)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from attrib.option_kinds import Choice, Count, Flag, Number, Option, Several, flag_of
+from attrib.option_kinds import Choice, Count, Flag, Number, Option, Several, Switch, flag_of
 from attrib.options import OPTIONS
 
 
@@ -14,7 +14,8 @@ def with_options(*names: str) -> Callable[[Any], Any]:
         for name in reversed(names):
             option, default = OPTIONS[name]
             if option:
-                command = click.option(flag_of(name), name, **_described(option, default))(command)
+                flag = flag_of(name) + (f"/--no-{name}" if isinstance(option, Switch) else "")
+                command = click.option(flag, name, **_described(option, default))(command)
         return command
 
     return decorate

@@ -1,13 +1,15 @@
 """What a result was scored on, and whether a saved one can therefore stand beside it."""
 
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import msgspec
 
+from attrib.decisions.figures import find
 from attrib.errors import InputError, quote
 from attrib.formats.loading import Uem
-from attrib.result import ResultRecord, System
+from attrib.metrics.registry import FIGURES
+from attrib.result import Notice, ResultRecord, System
 from attrib.spans import union
 from attrib.transcript import Corpus
 
@@ -26,7 +28,7 @@ def baseline_systems(
     if changed := [
         f"{key} {quote(old[key])}, now {quote(new[key])}"
         for key in new
-        if key not in ("only", "with_") and old[key] != new[key]
+        if key not in ("only", "with_") and (old[key] or None) != (new[key] or None)
     ]:
         raise InputError(
             f"{where}: was scored with other settings ({'; '.join(changed)}); use the same, or score it again"
@@ -35,8 +37,27 @@ def baseline_systems(
         raise InputError(
             f"{where}: was scored against another reference or UEM; use the same, or score it again"
         )
-    renamed = ((f"{system.name} (baseline)", system) for system in saved.systems if not system.baseline)
-    return [
-        msgspec.structs.replace(system, name=name + "'" * (name in taken), baseline=True)
-        for name, system in renamed
-    ]
+    systems = []
+    for system in saved.systems:
+        if not system.baseline:
+            name = f"{system.name} (baseline)"
+            outdated = [
+                each.name
+                for each in FIGURES.values()
+                if each.since > saved.definitions and find(system.total, each.name)
+            ]
+            systems.append(
+                msgspec.structs.replace(
+                    system, name=name + "'" * (name in taken), baseline=True, outdated=outdated
+                )
+            )
+    return systems
+
+
+def outdated_notices(baselines: list[System]) -> Iterator[Notice]:
+    if outdated := dict.fromkeys(name for system in baselines for name in system.outdated):
+        yield Notice(
+            "baseline",
+            f"Not compared with the baseline, which has an older definition of them: "
+            f"{', '.join(outdated)}. Score it again.",
+        )

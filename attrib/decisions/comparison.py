@@ -1,66 +1,83 @@
-"""Systems against each other, recording by recording, and the spread of one system over speakers."""
+"""Two systems against each other, recording by recording."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 
 import numpy as np
 
-from attrib.arrays import Floats
-from attrib.decisions.bootstrap import half_width
-from attrib.decisions.figures import fractions
+from attrib.arrays import Floats, Ints
+from attrib.decisions.figures import find, fractions, is_absent
+from attrib.decisions.sign_flip import FEWEST_UNITS, LEVEL, likely_range, p_value
+from attrib.metrics.measure import Figure
 from attrib.metrics.registry import FIGURES
-from attrib.metrics.scores import Scores
-from attrib.result import Comparison, Interval, SpeakerSpread
+from attrib.result import Comparison, System, Verdict
 
-# Less speech than this makes a speaker's rate mostly noise.
-_LEAST_SPOKEN = {"der": 10, "words": 25}
 # A result may rest on up to this many recordings, if they are this much longer than the others.
 _FEW, _MUCH_LONGER = 3, 1.5
+_LEVEL_PEGGING = 1e-9
 
 
-def intervals(recordings: Mapping[str, Scores]) -> dict[str, Interval]:
-    found = {}
-    for measure, figure in FIGURES.items():
-        counts = np.array(list(fractions(recordings, measure).values()), float).reshape(-1, 2)
-        if (width := half_width(counts)) is not None:
-            rate = float(counts[:, 0].sum() / counts[:, 1].sum())
-            found[measure] = Interval(
-                max(rate - width, 0.0), min(rate + width, 1.0 if figure.higher_is_better else np.inf)
-            )
-    return found
+def compare(a: System, b: System) -> Iterator[Comparison]:
+    for figure in FIGURES.values():
+        alike = not figure.basis or find(a.total, figure.basis) == find(b.total, figure.basis)
+        if alike and figure.name not in (*a.outdated, *b.outdated) and (found := _on_figure(a, b, figure)):
+            yield found
 
 
-def compare(a: str, first: Mapping[str, Scores], b: str, second: Mapping[str, Scores]) -> list[Comparison]:
-    comparisons = []
-    for measure, figure in FIGURES.items():
-        mine, theirs = fractions(first, measure), fractions(second, measure)
-        shared = [recording for recording in mine if recording in theirs]
-        counts = np.array([mine[recording] + theirs[recording] for recording in shared], float).reshape(-1, 4)
-        if (difference := _difference(counts)) is None:
-            continue
-        width = half_width(counts)
-        better = 1 if figure.higher_is_better else -1
-        clear = width is not None and abs(difference) > width + 1e-9
-        lead = better * (
-            counts[:, 0] / np.maximum(counts[:, 1], 1e-9) - counts[:, 2] / np.maximum(counts[:, 3], 1e-9)
-        )
-        wins, losses = int((lead > 1e-9).sum()), int((lead < -1e-9).sum())
-        comparisons.append(
-            Comparison(
-                a=a,
-                b=b,
-                measure=measure,
-                difference=difference,
-                low=None if width is None else difference - width,
-                high=None if width is None else difference + width,
-                verdict="clear" if clear else "too few recordings" if width is None else "too close to call",
-                winner=(a if better * difference > 0 else b) if clear else None,
-                wins=wins,
-                losses=losses,
-                ties=len(shared) - wins - losses,
-                carried_by=[shared[at] for at in _carriers(counts, difference)],
-            )
-        )
-    return comparisons
+def _on_figure(a: System, b: System, figure: Figure) -> Comparison | None:
+    mine, theirs = fractions(a.recordings, figure.name), fractions(b.recordings, figure.name)
+    shared = [recording for recording in mine if recording in theirs]
+    # A row per recording: a's numerator and denominator, then b's.
+    counts = np.array([mine[recording] + theirs[recording] for recording in shared], float).reshape(-1, 4)
+    if (difference := _difference(counts)) is None:
+        return None
+    worse = -1 if figure.higher_is_better else 1
+    # 1 where only a lacks the recording, and -1 where only b does.
+    lacks = np.array([is_absent(a.recordings[key]) - is_absent(b.recordings[key]) for key in shared])
+    parts, weights = _parts(counts)
+    verdict, p, sign, bounds = _judge(parts, weights, worse * lacks)
+    rates = counts[:, ::2] / np.maximum(counts[:, 1::2], _LEVEL_PEGGING)
+    behind = np.where(lacks, lacks, worse * (rates[:, 0] - rates[:, 1]))
+    wins, losses = int((behind < -_LEVEL_PEGGING).sum()), int((behind > _LEVEL_PEGGING).sum())
+    return Comparison(
+        a=a.name,
+        b=b.name,
+        measure=figure.name,
+        difference=difference,
+        low=bounds and bounds[0],
+        high=bounds and bounds[1],
+        p=p,
+        verdict=verdict,
+        winner={0: None, worse: b.name, -worse: a.name}[sign],
+        wins=wins,
+        losses=losses,
+        ties=len(shared) - wins - losses,
+        carried_by=[shared[at] for at in _carriers(counts, difference)],
+    )
+
+
+def _parts(counts: Floats) -> tuple[Floats, Floats]:
+    """Each recording's part of the pooled difference, and its weight. Both sum to the whole."""
+    errors, wholes = counts[:, ::2], counts[:, 1::2]
+    # Where the denominators differ, a recording counts only for how far it is from the usual rate.
+    excess = (errors - wholes * (errors.sum() / wholes.sum())) / wholes.sum(axis=0)
+    return excess[:, 0] - excess[:, 1], (wholes / wholes.sum(axis=0)).mean(axis=1)
+
+
+def _judge(
+    parts: Floats, weights: Floats, forfeits: Ints
+) -> tuple[Verdict, float | None, int, tuple[float, float] | None]:
+    """The verdict, its p, the sign of a clear difference, and the range."""
+    if abs(parts).max() <= _LEVEL_PEGGING and not forfeits.any():
+        return "the same", 1.0, 0, (0.0, 0.0)
+    if np.count_nonzero(weights) < FEWEST_UNITS:
+        return "too few recordings", None, 0, None
+    # What a missing recording would have cost is unknown, so it loses by more than all others can make up.
+    tested = np.where(forfeits, forfeits * (abs(parts).sum() + 1), parts)
+    p, bounds = p_value(tested), likely_range(parts, weights)
+    sign = int(np.sign(tested.sum())) if p <= LEVEL else 0
+    excluded = 0 if not bounds else (bounds[0] > _LEVEL_PEGGING) - (bounds[1] < -_LEVEL_PEGGING)
+    undecided: Verdict = "missing recordings" if forfeits.any() else "too close to call"
+    return "clear" if sign else undecided, p, sign, bounds if excluded == sign else None
 
 
 def _difference(counts: Floats) -> float | None:
@@ -70,24 +87,9 @@ def _difference(counts: Floats) -> float | None:
 
 def _carriers(counts: Floats, difference: float) -> list[int]:
     longest = (-counts[:, 1]).argsort(kind="stable")
-    for few in range(1, min(_FEW, len(counts) // _FEW) + 1) if abs(difference) > 1e-9 else ():
+    for few in range(1, min(_FEW, len(counts) // _FEW) + 1) if abs(difference) > _LEVEL_PEGGING else ():
         top, rest = counts[longest[:few], 1], counts[longest[few:]]
         long = top.mean() > _MUCH_LONGER * rest[:, 1].mean()
         if long and (top.sum() > rest[:, 1].sum() or (_difference(rest) or 0) * difference <= 0):
             return [int(at) for at in longest[:few]]
     return []
-
-
-def speaker_spread(recordings: Mapping[str, Scores]) -> dict[str, SpeakerSpread]:
-    spread = {}
-    for measure, least in _LEAST_SPOKEN.items():
-        rates = sorted(
-            (counts.rate, row.speaker or "", recording)
-            for recording, scores in recordings.items()
-            for row in scores.speakers or []
-            if (counts := getattr(row, measure)) and counts.fraction[1] >= least
-        )
-        if rates:
-            p10, median, p90 = (rates[round(share * (len(rates) - 1))][0] for share in (0.1, 0.5, 0.9))
-            spread[measure] = SpeakerSpread(len(rates), p10, median, p90, *rates[-1])
-    return spread

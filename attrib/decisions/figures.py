@@ -30,3 +30,14 @@ def fractions(recordings: Mapping[str, Scores], name: str) -> dict[str, tuple[fl
     """A rate's numerator and denominator in each recording that has it."""
     found = ((recording, find(scores, name)) for recording, scores in recordings.items())
     return {recording: counts.fraction for recording, counts in found if counts is not None}
+
+
+def has_speech(scores: Scores) -> bool:
+    """Whether the reference has anything for a system to give."""
+    time, words = scores.coverage.time, scores.coverage.words
+    return bool((time and time.total) or (words and words.reference_words))
+
+
+def is_absent(scores: Scores) -> bool:
+    """An RTTM cannot list a recording in which nobody speaks, so such a one is not missed."""
+    return bool(scores.coverage.absent_hypotheses) and has_speech(scores)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from msgspec import inspect
 
-from attrib.decisions.figures import find, full_path
-from attrib.errors import InputError, quote
+from attrib.decisions.figures import find, full_path, has_speech, is_absent
+from attrib.errors import InputError, quote, some
 from attrib.matching.time.scope import REGIONS
 from attrib.metrics.registry import FIGURES, MEASURES
 from attrib.metrics.scores import Scores
@@ -35,6 +35,7 @@ _SHARES = (
     "misnamed_share",
 )
 _KEYS = {"regions": REGIONS, "click_by_region": REGIONS, "terms": [f"{kind}s" for kind in KINDS]}
+_OF_MATCHES = {full_path(name)[0] for name, figure in FIGURES.items() if figure.of_matches}
 _PER_RECORDING = {path for measure in MEASURES.values() for path in measure.per_recording}
 
 
@@ -100,7 +101,22 @@ def _fields(kind: Any) -> dict[str, Any]:
     )
 
 
+def _lacking(path: str, system: System) -> list[str]:
+    """The recordings whose absence, or whose empty output, could flatter a figure."""
+    if path.startswith("coverage."):
+        return []
+    spares_silence = path.partition(".")[0] in _OF_MATCHES
+    return [
+        recording
+        for recording, scores in system.recordings.items()
+        if is_absent(scores) or (spares_silence and scores.coverage.empty_hypotheses and has_speech(scores))
+    ]
+
+
 def check(requirement: Requirement, system: System) -> Check:
+    if lacking := _lacking(requirement.path, system):
+        detail = f"there is no output for {some(lacking)}, so it cannot be met"
+        return Check(system.name, requirement.text, find(system.total, requirement.path), False, detail)
     value = find(system.total, requirement.path)
     if requirement.path in _PER_RECORDING:
         values = [find(scores, requirement.path) for scores in system.recordings.values()]

@@ -64,6 +64,12 @@ class Figure(NamedTuple):
     question: int = 0
     # Whether it earns a column in the table of recordings when there are others.
     by_recording: bool = True
+    # Its denominator is what the sides share, so that saying nothing does not count against a system.
+    of_matches: bool = False
+    # The path of what it was counted on, if that can differ between systems. Only like is compared with like.
+    basis: str = ""
+    # The first edition of the definitions that has it as it is now.
+    since: int = 1
 
 
 def nothing_missing(_: Joins) -> dict[str, str]:

@@ -44,6 +44,8 @@ MEASURES = {
     )
 }
 FIGURES = {figure.name: figure for measure in MEASURES.values() for figure in measure.figures}
+# Raised when a release changes what a figure means, so that an old baseline is not compared on it.
+DEFINITIONS = max(figure.since for figure in FIGURES.values())
 OPT_IN = {figure.name for measure in MEASURES.values() if not measure.default for figure in measure.figures}
 FINDING_TITLES = {
     kind: title for measure in MEASURES.values() for kind, title in measure.finding_titles.items()

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from attrib.decisions.figures import find
 from attrib.errors import plural, some
 from attrib.metrics.attribution import Attribution
+from attrib.metrics.clicks import Clicks
 from attrib.metrics.der import Der
 from attrib.metrics.names import LabelName
 from attrib.metrics.registry import FIGURES, OPT_IN
 from attrib.metrics.scores import Scores
-from attrib.metrics.timing import Clicks
 from attrib.metrics.word_errors import WordErrors
 from attrib.report import sentences
 from attrib.report.layout import duration, percent
@@ -144,7 +144,11 @@ def slices(system: System) -> Iterator[Grid]:
 def systems(result: ResultRecord) -> Grid:
     rows = [["Measure", "System", "Pooled", "95% interval", ""]]
     for measure, figure in FIGURES.items():
-        given = [(system, counts) for system in result.systems if (counts := find(system.total, measure))]
+        given = [
+            (system, counts)
+            for system in result.systems
+            if measure not in system.outdated and (counts := find(system.total, measure))
+        ]
         for number, (system, counts) in enumerate(given):
             size = sentences.denominator(counts, figure.unit).removesuffix(" of speech")
             rows.append(
@@ -162,7 +166,7 @@ def systems(result: ResultRecord) -> Grid:
 def duels(result: ResultRecord) -> Iterator[Duel]:
     for (a, b), group in groupby(result.comparisons, lambda each: (each.a, each.b)):
         comparisons = list(group)
-        rows = [["Measure", "Points", "95% interval", "Won-lost", "Verdict"], *map(_duel_row, comparisons)]
+        rows = [["Measure", "Points", "Likely range", "Won-lost", "Verdict"], *map(_duel_row, comparisons)]
         notes = [
             f"The {FIGURES[each.measure].short} result rests on the longest recordings: "
             f"{some(each.carried_by)}."

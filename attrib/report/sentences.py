@@ -19,12 +19,13 @@ QUESTIONS = (
     "If I click a word, do I hear it?",
     "Can I trust the names?",
 )
-BASES = {"words": "word starts", "segments": "segment starts", "activity": "turn starts"}
+BASES = {"words": "words", "segments": "segments", "activity": "turns"}
 
 
 def title(result: ResultRecord) -> str:
     systems = some(system.name for system in result.systems)
-    return f"{systems} against {result.reference}: {plural(len(result.recordings), 'recording')}"
+    sample = "a sample of " if result.system().notices_of("sample") else ""
+    return f"{systems} against {result.reference}: {sample}{plural(len(result.recordings), 'recording')}"
 
 
 def denominator(counts: Rate, unit: str = "") -> str:
@@ -142,14 +143,14 @@ def clicking(scores: Scores, faults: dict[str, Timing]) -> Iterator[str]:
     click = timing.click
     if not timing.starts:
         yield (
-            f"Too little evidence: none of the {timing.items:,} {BASES[timing.basis]} could be paired with "
-            "the reference's."
+            f"Nothing to click on: the system has none of the reference's "
+            f"{timing.items:,} {BASES[timing.basis]}."
         )
         return
     yield (
         f"{percent(click.rate)} of {plural(click.total, 'click')} land; "
         f"{click.early:,} are too early and {click.late:,} too late. "
-        f"That covers {share(timing.measured, timing.items)} of the system's {timing.items:,} "
+        f"That covers {share(timing.measured, timing.items)} of the reference's {timing.items:,} "
         f"{BASES[timing.basis]}."
     )
     ends = f" Ends: {timing.ends.median:.2f} s and {timing.ends.p95:.2f} s." if timing.ends else ""
@@ -287,4 +288,4 @@ def clock_faults(recordings: dict[str, Scores]) -> dict[str, Timing]:
 def verdict(comparison: Comparison) -> str:
     if comparison.winner:
         return f"{comparison.winner} is better"
-    return "too few recordings to say" if comparison.low is None else "too close to call"
+    return "too few recordings to say" if comparison.verdict == "too few recordings" else comparison.verdict

@@ -36,7 +36,7 @@ def test_too_close_and_too_few():
 
 def test_a_system_never_beats_itself():
     comparisons = attrib.score(REFERENCE, [BAD, BAD]).comparisons
-    assert {(each.difference, each.winner) for each in comparisons} == {(0, None)}
+    assert {(each.difference, each.verdict) for each in comparisons} == {(0, "the same")}
 
 
 def test_a_long_recording_that_carries_the_result():
@@ -47,15 +47,12 @@ def test_a_long_recording_that_carries_the_result():
 
 
 @pytest.mark.parametrize("recordings", [16, 40])
-@pytest.mark.parametrize("paired", [False, True])
-def test_intervals_cover_the_truth(recordings, paired):
+def test_intervals_cover_the_truth(recordings):
     generator, covered = np.random.default_rng(recordings), []
     for _ in range(600):
         length, hardness = generator.lognormal(7, 0.6, recordings), generator.gamma(4, 0.05, recordings)
-        other = hardness * generator.gamma(25, 0.9 / 25, recordings)
-        counts = np.column_stack((hardness * length, length, other * length, length))[:, : 4 if paired else 2]
-        estimate = (counts[:, 0].sum() - paired * counts[:, -2].sum()) / length.sum()
-        covered.append(abs(estimate - (0.02 if paired else 0.2)) <= half_width(counts))
+        counts = np.column_stack((hardness * length, length))
+        covered.append(abs(counts[:, 0].sum() / length.sum() - 0.2) <= half_width(counts))
     print(f"coverage {np.mean(covered):.1%}")
     assert 0.92 <= np.mean(covered) <= 0.98
 

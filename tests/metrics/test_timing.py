@@ -46,9 +46,11 @@ def test_clicks_and_pre_roll():
     assert total(said, heard, click_early=0.1, click_late=0.1).timing.pre_roll is None
 
 
-def test_the_wait_from_a_segments_start():
-    timing = total(word_rows("A", "a b c d e", step=1), [("x", 0, 5, "a b c d e")]).timing
-    assert (timing.basis, timing.measured, timing.wait.median, timing.wait.worst) == ("segments", 1, 2, 4)
+def test_a_segments_start_serves_all_its_words():
+    result = score(word_rows("A", "a b c d e f g h", step=1), [("x", 0, 8, "a b c d e f g h")])
+    timing = result.total.timing
+    assert (timing.basis, timing.click.landed, timing.click.early, timing.covered) == ("words", 3, 5, 1)
+    assert (timing.wait.median, timing.wait.worst, result.findings) == (3.5, 7, [])
 
 
 def test_too_little_evidence_fits_no_line():
@@ -64,7 +66,7 @@ def test_a_corpus_lists_the_clocks_that_are_off():
 
 
 def clock_figures(timing):
-    return timing.offset, timing.drift, timing.jumps, timing.starts, timing.click
+    return timing.offset, timing.drift, timing.jumps
 
 
 def test_words_after_a_segments_first_say_nothing_of_the_clock():
@@ -85,10 +87,10 @@ def test_words_after_a_segments_first_say_nothing_of_the_clock():
     assert shuffled.offset == pytest.approx(timing().offset, abs=0.02)
 
 
-def test_a_short_phrase_found_far_away_is_no_timing_error():
+def test_a_short_phrase_found_far_away_moves_no_clock():
     said = [*SAID[:100], *word_rows("A", "i think so", 100), *word_rows("A", "then", 102), *SAID[200:300]]
     heard = [*SAID[:100], *word_rows("A", "hmm i think so well", 190), *SAID[200:300]]
-    assert total(said, heard).timing.starts.worst == 0
+    assert clock_figures(total(said, heard).timing) == clock_figures(total(said, said).timing)
 
 
 def test_estimated_times_in_real_segments_are_no_evidence(data):

@@ -112,7 +112,7 @@ def _clicks(scores: Scores, faults: dict[str, Timing]) -> Lead | None:
     if not (timing := scores.timing):
         return None
     if not (click := timing.click).total:
-        return Lead("", "Too little evidence: no timestamp could be paired with the reference's.")
+        return Lead("", "Nothing to click on: the system has none of the reference's items.")
     warning = (
         f"The clock is off in {len(faults)} of {scores.coverage.recordings} recordings." if faults else ""
     )
@@ -123,7 +123,8 @@ def _clicks(scores: Scores, faults: dict[str, Timing]) -> Lead | None:
     )
     return Lead(
         grids.rate(click),
-        f"{sentences.denominator(click, 'click')} land, counted on {sentences.BASES[timing.basis]}.",
+        f"{sentences.denominator(click, 'click')} land, "
+        f"on {percent(timing.covered)} of the reference's {sentences.BASES[timing.basis]}.",
         tuple(Part(kind, name, count, f"{count:,}") for kind, name, count in outcomes),
         f"The clock {timing.fault}." if timing.fault else warning,
     )

@@ -8,6 +8,7 @@ import numpy as np
 from attrib.arrays import Array, Ints
 from attrib.engine.evidence import ResultWithEvidence
 from attrib.matching.assignment import inverse
+from attrib.matching.clicks import clicked
 from attrib.matching.clock.timestamps import pair_timestamps
 from attrib.matching.joins import Joins
 from attrib.metrics.findings import Finding
@@ -67,11 +68,11 @@ def _activity(joins: Joins) -> dict[str, Any]:
 
 
 def _timing(joins: Joins) -> dict[str, Any]:
-    found = pair_timestamps(joins)
+    found, clock = clicked(joins), pair_timestamps(joins).clock
     return {
         "time": _milliseconds(found.time),
         "error": _milliseconds(found.error),
-        "clock": found.clock and found.clock._asdict(),
+        "clock": clock and clock._asdict(),
     }
 
 
