@@ -35,16 +35,27 @@ def best_mapping(gain: Array) -> Ints:
     return chosen
 
 
-def best_mapping_within(bounds: Array, exact_gains: Callable[[Ints, Ints], Array]) -> Ints:
+def best_mapping_in_order(gain: Array, orders: tuple[Ints, Ints]) -> Ints:
+    """The best mapping, with ties settled by an order of the people and of the labels and not by name."""
+    people, labels = orders
+    mapping = np.empty(len(people), np.int64)
+    mapping[people] = np.append(labels, -1)[best_mapping(gain[people][:, labels])]
+    return mapping
+
+
+def best_mapping_within(
+    bounds: Array, exact_gains: Callable[[Ints, Ints], Array], orders: tuple[Ints, Ints] | None = None
+) -> Ints:
     """The best mapping, given upper bounds on the gains and a costly way to make some of them exact.
 
     Once every chosen cell is exact no other mapping can do better, so most cells never need to be.
     """
+    orders = orders or (np.arange(bounds.shape[0]), np.arange(bounds.shape[1]))
     gain = bounds.copy()
     exact = gain <= 0
     rivals = 0
     while True:
-        mapping = best_mapping(gain)
+        mapping = best_mapping_in_order(gain, orders)
         people = (mapping >= 0).nonzero()[0]
         people = people[~exact[people, mapping[people]]]
         if not len(people):
@@ -53,8 +64,9 @@ def best_mapping_within(bounds: Array, exact_gains: Callable[[Ints, Ints], Array
         wanted[people, mapping[people]] = True
         if rivals > 1:
             # The bounds are proving loose: settle more cells a round, so that rounds stay few.
-            ranked = np.where(exact[people], 1, -gain[people]).argsort(axis=1, kind="stable")
-            wanted[people[:, None], ranked[:, :rivals]] = True
+            labels = orders[1]
+            ranked = np.where(exact[people], 1, -gain[people])[:, labels].argsort(axis=1, kind="stable")
+            wanted[people[:, None], labels[ranked[:, :rivals]]] = True
         cells = (wanted & ~exact).nonzero()
         gain[cells], exact[cells] = exact_gains(*cells), True
         rivals = 2 * rivals or 1

@@ -7,18 +7,25 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from attrib.arrays import Ints
-from attrib.matching.assignment import best_mapping
+from attrib.matching.assignment import best_mapping_in_order
 from attrib.matching.by_name import map_by_name
 from attrib.matching.time.join import TimeJoin, join_times
 from attrib.matching.time.scope import SILENCE, make_scope
-from attrib.matching.words.alignment import Alignment, align_in_order, align_streams
-from attrib.matching.words.join import WordJoin, join_timed, join_untimed, with_best_mapping
+from attrib.matching.words.alignment import Alignment, align_streams
+from attrib.matching.words.join import (
+    WordJoin,
+    despite_estimates,
+    join_timed,
+    join_untimed,
+    with_best_mapping,
+)
 from attrib.matching.words.timed_alignment import align_timed
+from attrib.matching.words.whoever import Ordered, align_whoever
 from attrib.settings import Settings
 from attrib.sides import Side, Sides
 from attrib.spans import crossings, ticks
 from attrib.text.words import Lexicon, Words, make_words
-from attrib.transcript import NO_TEXT, Transcript
+from attrib.transcript import NO_TEXT, Transcript, Turns
 
 T = TypeVar("T")
 Made = dict[str, Any]
@@ -55,6 +62,15 @@ def once(make: Callable[["Joins"], T], *, kept: bool = False) -> Callable[["Join
 def kept(make: Callable[["Joins"], T]) -> Callable[["Joins"], T]:
     """As `once`, and the result holds on to it: for what the views show and is slow to make again."""
     return once(make, kept=True)
+
+
+def _by_activity(turns: Turns, speakers: int) -> Ints:
+    """An order of speakers that depends only on when they speak."""
+    starts, ends = turns.times
+    order: Ints = np.lexsort(
+        [np.bincount(turns.speaker, key, speakers) for key in (starts * ends, ends, starts)]
+    )
+    return order
 
 
 class Joins:
@@ -97,7 +113,9 @@ class Joins:
     @kept
     def time_mapping(self) -> Ints:
         stage = "scored" if self.settings.rules.maps_on_scored_time else "mapped"
-        return best_mapping(self.counted_time.shared(self.durations[stage]))
+        time = self.counted_time
+        orders = _by_activity(time.reference, self.shape[0]), _by_activity(time.hypothesis, self.shape[1])
+        return best_mapping_in_order(time.shared(self.durations[stage]), orders)
 
     @cached_property
     def name_mapping(self) -> Ints:
@@ -145,8 +163,12 @@ class Joins:
         return self.words.map(lambda side: self.at(self.slice_region, side.middle))
 
     @cached_property
+    def whoever_spoke(self) -> Ordered:
+        return align_whoever(self.words, lambda: self.stream_alignment)
+
+    @cached_property
     def plain_alignment(self) -> Alignment:
-        return with_best_mapping(*self.words, align_in_order(*self.words), self.shape)
+        return with_best_mapping(*self.words, self.whoever_spoke.partner, self.shape)
 
     @cached_property
     def stream_alignment(self) -> Alignment:
@@ -171,6 +193,9 @@ class Joins:
     @property
     @kept
     def word_join(self) -> WordJoin:
-        if self.has_word_times:
-            return join_timed(*self.words, self.timed_alignment)
-        return join_untimed(*self.words, self.plain_alignment)
+        if not self.has_word_times:
+            return join_untimed(*self.words, self.plain_alignment)
+        alignment = self.timed_alignment
+        if any(side.estimated for side in self.words):
+            alignment = despite_estimates(*self.words, alignment, self.stream_alignment.partner)
+        return join_timed(*self.words, alignment)

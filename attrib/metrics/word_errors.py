@@ -4,9 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from attrib.arrays import Ints, heaviest, runs, table
+from attrib.arrays import Ints, Mask, heaviest, runs, table
+from attrib.matching.assignment import inverse
 from attrib.matching.words.alignment import Alignment
 from attrib.matching.words.join import equal_to_partner
+from attrib.matching.words.whoever import Ordered
 from attrib.metrics.counts import Rate, derive, ratio
 from attrib.metrics.measure import Figure, Needs, headline
 from attrib.sides import Sides
@@ -67,25 +69,30 @@ def word_errors(words: Sides[Words], alignment: Alignment) -> WordErrors:
     )
 
 
-def cer(words: Sides[Words], alignment: Alignment) -> ErrorRate:
+def cer(words: Sides[Words], aligned: Ordered) -> ErrorRate:
     from rapidfuzz.distance import Levenshtein
 
     spellings = np.array(words.reference.lexicon.spellings(), object)
-    said, heard = (spellings[side.token].tolist() for side in words)
+    said, heard = (
+        spellings[words.reference.token].tolist(),
+        spellings[words.hypothesis.token[aligned.order]].tolist(),
+    )
+    equal = equal_to_partner(*words, aligned.partner)
+    partner = np.append(inverse(aligned.order, len(heard)), -1)[aligned.partner]
     # Characters fare no worse than words as a rule, so this band seldom needs widening.
-    band = word_errors(words, alignment).rate or 0
+    band = ratio(len(said) + len(heard) - int((partner >= 0).sum() + equal.sum()), len(said)) or 0
     errors = 0
-    for (start, other_start), (stop, other_stop) in pairwise(_cuts(words, alignment.partner)):
+    for (start, other_start), (stop, other_stop) in pairwise(_cuts(words, partner, equal)):
         a, b = join_words(said[start:stop]), join_words(heard[other_start:other_stop])
         errors += Levenshtein.distance(a, b, score_hint=int(len(a) * band))
     return ErrorRate(errors, len(join_words(said)))
 
 
-def _cuts(words: Sides[Words], partner: Ints) -> list[tuple[int, int]]:
+def _cuts(words: Sides[Words], partner: Ints, equal: Mask) -> list[tuple[int, int]]:
     """The work grows with the square of the length, so hours of text are cut amid long correct runs."""
     cuts = [(0, 0)]
     if len(partner) > _MOST_WORDS_UNCUT:
-        right = equal_to_partner(*words, partner).nonzero()[0]
+        right = equal.nonzero()[0]
         first, last = runs(right, (np.diff(right) > 1) | (np.diff(partner[right]) > 1))
         long = last - first >= _SHORTEST_RUN
         middle, size = (first + last)[long] // 2, (last - first)[long]
@@ -126,5 +133,5 @@ WDER = headline(
 CER = headline(
     Figure("cer", "Characters wrong (CER)", "CER", "character", by_recording=False),
     Needs.WORDS,
-    lambda joins: cer(joins.words, joins.plain_alignment),
+    lambda joins: cer(joins.words, joins.whoever_spoke),
 )

@@ -13,6 +13,7 @@ from attrib.errors import InputError
 from attrib.settings import Settings
 from attrib.spans import SECOND, breaks, lengths
 from attrib.text.basic import basic, is_tag, opens_tag
+from attrib.text.order import row_places
 from attrib.text.phrases import Rule, optional_rule, rewrite, whisper_rule
 from attrib.transcript import Text
 
@@ -47,7 +48,7 @@ class Words:
     row: Ints
     speaker: Ints
     lexicon: Lexicon
-    # Set once words have been left out, since the others must stay where they were.
+    # Set once words have been left out or reordered, since the others must stay where they were.
     fixed: Ints | None = None
 
     def __len__(self) -> int:
@@ -75,6 +76,19 @@ class Words:
     def middle(self) -> Ints:
         middle: Ints = self.placed[2]
         return middle
+
+    @cached_property
+    def row_times(self) -> Ints:
+        """The span of each word's row, within which it surely lies."""
+        assert self.text.times is not None
+        return self.text.times.take(self.row, axis=1)
+
+    def first_heard(self, speakers: int) -> Ints:
+        """The speakers in order of their first words."""
+        first = np.full(speakers, len(self))
+        # Of repeated indices the last is kept.
+        first[self.speaker[::-1]] = np.arange(len(self))[::-1]
+        return first.argsort(kind="stable")
 
     @cached_property
     def streams(self) -> Ints:
@@ -108,9 +122,9 @@ class Words:
     def breaks(self, order: Ints, pause: int) -> Mask:
         return breaks(self.speaker, self.times if self.timed else None, order, pause)
 
-    def keep(self, mask: Mask) -> "Words":
-        columns = self.token[mask], self.source[mask], self.row[mask], self.speaker[mask]
-        return Words(self.text, *columns, self.lexicon, self.placed[:, mask])
+    def keep(self, which: Mask | Ints) -> "Words":
+        columns = self.token[which], self.source[which], self.row[which], self.speaker[which]
+        return Words(self.text, *columns, self.lexicon, self.placed[:, which])
 
     def written(self, words: Ints) -> list[str]:
         """The tokens behind some words, as the file has them."""
@@ -134,7 +148,11 @@ def make_words(text: Text, lexicon: Lexicon, settings: Settings) -> Words:
     if len(token) > limits.WORDS or len(lexicon.numbers) > 2 * limits.WORDS:
         raise InputError(f"more than {limits.WORDS:,} words on one side; split the recording")
     row = row_of[source]
-    return Words(text, token, source, row, text.speaker[row], lexicon)
+    words = Words(text, token, source, row, text.speaker[row], lexicon)
+    # meeteval leaves rows that start together in the file's order.
+    if settings.normalize == "none" or (places := row_places(text, word_level=not words.estimated)) is None:
+        return words
+    return words.keep(places[row].argsort(kind="stable"))
 
 
 def spread(times: Ints, row: Ints, characters: Ints) -> Ints:

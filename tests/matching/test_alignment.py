@@ -6,10 +6,13 @@ import random
 from decimal import Decimal
 from fractions import Fraction
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import distinct_words, edits, optional, segment_lists, total
+import attrib
+from tests.regrouping import regrouped
+from tests.support import distinct_words, edits, optional, records, segment_lists, total, word_rows
 
 
 def streams(rows):
@@ -56,7 +59,7 @@ def best_splits(reference, hypothesis, collar):
 
 @given(segment_lists("ABC", 1), segment_lists("xyz"), st.sampled_from([0, 1, 5]))
 def test_equal_to_brute_force(reference, hypothesis, collar):
-    scores = total(reference, hypothesis, only="cpwer,tcpwer", word_collar=collar)
+    scores = total(reference, hypothesis, only="cpwer,tcpwer", word_collar=collar, normalize="none")
     assert edits(scores.tcpwer) in best_splits(reference, hypothesis, collar)
     assert scores.cpwer.errors == sum(best_splits(reference, hypothesis, None)[0])
     assert scores.cpwer.errors <= scores.tcpwer.errors
@@ -88,7 +91,7 @@ def test_long_streams_equal_meeteval():
         reference, hypothesis = side("ABC"[: len(speakers)]), side(speakers)
         [timed] = meeteval.wer.tcpwer(seglst(reference), seglst(hypothesis), collar=5).values()
         [plain] = meeteval.wer.cpwer(seglst(reference), seglst(hypothesis)).values()
-        scores = total(reference, hypothesis, only="cpwer,tcpwer")
+        scores = total(reference, hypothesis, only="cpwer,tcpwer", normalize="none")
         assert (scores.tcpwer.errors, scores.cpwer.errors) == (timed.errors, plain.errors)
         if len(speakers) == 1:
             assert edits(scores.tcpwer) == edits(timed)
@@ -107,3 +110,50 @@ def test_wer_cer_and_wder_of_a_worked_case():
     assert edits(scores.wer) == (1, 0, 1)
     assert (scores.cer.errors, scores.cer.length) == (3, 7)
     assert scores.wder.rate == 1 / 4
+
+
+INTERRUPTED = sorted(
+    [*word_rows("Ann", "we will ship friday", step=1), ("Bo", 1.2, 1.8, "okay")], key=lambda row: row[1]
+)
+
+
+@pytest.mark.parametrize("left_out", [(), ("speaker",), ("start", "end")])
+@pytest.mark.parametrize("sides", list(itertools.permutations([INTERRUPTED, regrouped(INTERRUPTED)])))
+def test_wer_does_not_depend_on_how_overlap_is_cut(sides, left_out):
+    heard = [{key: row[key] for key in row if key not in left_out} for row in records(sides[1])]
+    scores = attrib.score(records(sides[0]), heard, only="wer,cer").total
+    assert (scores.wer.errors, scores.cer.errors) == (0, 0)
+
+
+def test_errors_in_overlap_still_count():
+    turns = regrouped(INTERRUPTED)
+    assert edits(total(turns, [row for row in INTERRUPTED if row[0] == "Ann"]).wer) == (0, 1, 0)
+    assert edits(total(INTERRUPTED, [turns[0], ("Bo", 1.2, 1.8, "no")]).wer) == (1, 0, 0)
+    assert total(INTERRUPTED, [("Ann", 0, 3.8, "will we ship friday"), turns[1]]).wer.errors == 2
+
+
+@given(segment_lists("ABC", 1), segment_lists("xyz"))
+def test_without_overlap_wer_is_the_plain_edit_distance(reference, hypothesis):
+    sides = [
+        [(row[0], at, at + 1, row[3]) for at, row in enumerate(rows)] for rows in (reference, hypothesis)
+    ]
+    said, heard = ([(word, 0, 0) for row in rows for word in row[3].split()] for rows in sides)
+    assert total(*sides, only="wer").wer.errors == sum(table_edits(said, heard, None))
+
+
+def test_whoever_spoke_is_no_worse_than_by_speaker(data):
+    sides = data / "ami-asr/ref", data / "ami-asr/hyp"
+    full, alone = attrib.score(*sides), attrib.score(*sides, only="wer")
+    assert all(each.wer.errors <= each.cpwer.errors for each in full.recordings.values())
+    assert alone.total.wer == full.total.wer
+
+
+@pytest.mark.parametrize(("normalize", "errors"), [("basic", 0), ("none", 2)])
+def test_rows_that_start_together_keep_file_order_only_as_in_meeteval(normalize, errors):
+    said = [("A", 0, 3, "b"), ("A", 0, 1, "a")]
+    assert total(said, [("x", 0, 3, "a b")], normalize=normalize).cpwer.errors == errors
+
+
+def test_words_with_the_same_times_keep_the_order_of_their_file():
+    for text in ("twenty five", "five twenty"):
+        assert total([("A", 0, 1, text)], [("x", 0, 1, word) for word in text.split()]).cpwer.errors == 0

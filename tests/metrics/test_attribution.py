@@ -128,8 +128,9 @@ def test_whispers_loops_top_the_findings(data):
 
 def test_cer_of_hours_of_text_equals_the_whole_distance():
     said = meeting(3, 4)
-    sides = said, output_for(said)
-    texts = (
-        " ".join(" ".join(row[3] for row in sorted(side, key=lambda row: row[1])).split()) for side in sides
-    )
+    # One turn after another, so that the words have one order.
+    sides = [
+        [(row[0], at, at + 1, row[3]) for at, row in enumerate(rows)] for rows in (said, output_for(said))
+    ]
+    texts = (" ".join(" ".join(row[3] for row in side).split()) for side in sides)
     assert total(*sides, only="cer").cer.errors == Levenshtein.distance(*texts)

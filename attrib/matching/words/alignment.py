@@ -47,9 +47,14 @@ def _without(words: Ints, positions: list[int]) -> Ints:
     return words[~gone]
 
 
-def align_in_order(reference: Words, hypothesis: Words) -> Ints:
-    """Partners when speakers are ignored."""
-    deleted, inserted, _ = _edits(as_string(reference.token), as_string(hypothesis.token), 0, 0)
+def speaking_orders(reference: Words, hypothesis: Words, shape: tuple[int, int]) -> tuple[Ints, Ints]:
+    """What settles a tie between mappings, as in meeteval."""
+    return reference.first_heard(shape[0]), hypothesis.first_heard(shape[1])
+
+
+def align_in_order(reference: Ints, hypothesis: Ints) -> Ints:
+    """Partners for two sequences of tokens."""
+    deleted, inserted, _ = _edits(as_string(reference), as_string(hypothesis), 0, 0)
     partner = np.full(len(reference), -1)
     partner[_without(np.arange(len(reference)), deleted)] = _without(np.arange(len(hypothesis)), inserted)
     return partner
@@ -87,7 +92,9 @@ def align_streams(
 
     if mapping is None:
         mapping = best_mapping_within(
-            np.minimum.outer(*sizes) + _words_in_common(reference, hypothesis, shape), gains
+            np.minimum.outer(*sizes) + _words_in_common(reference, hypothesis, shape),
+            gains,
+            speaking_orders(reference, hypothesis, shape),
         )
     deleted: list[int] = []
     inserted: list[int] = []

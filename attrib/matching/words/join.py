@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from attrib.arrays import Array, Ints, Mask, expand, table
-from attrib.matching.assignment import best_mapping, inverse
-from attrib.matching.words.alignment import Alignment
+from attrib.matching.assignment import best_mapping_in_order, inverse
+from attrib.matching.words.alignment import Alignment, speaking_orders
 from attrib.spans import SECOND, STRIDE
 from attrib.text.words import Words
 
@@ -33,6 +33,37 @@ def equal_to_partner(reference: Words, hypothesis: Words, partner: Ints) -> Mask
     return equal
 
 
+def amid_matches(reference: Words, hypothesis: Words, partner: Ints) -> Mask:
+    """The matches whose speaker's words before and after them, if any, match their partner's too."""
+    order = reference.streams
+    equal = equal_to_partner(reference, hypothesis, partner)[order]
+    place = np.append(inverse(hypothesis.streams, len(hypothesis)), -1)[partner[order]]
+    linked = np.ones(len(order) + 1, bool)
+    linked[1:-1] = (equal[1:] & equal[:-1] & (np.diff(place) == 1)) | (np.diff(reference.speaker[order]) != 0)
+    amid = np.zeros(len(order), bool)
+    amid[order] = equal & linked[1:] & linked[:-1]
+    return amid
+
+
+def gaps(a: Ints, b: Ints) -> Ints:
+    """The time between each span and its counterpart, or 0 where they meet."""
+    between: Ints = np.maximum(np.maximum(a[0], b[0]) - np.minimum(a[1], b[1]), 0)
+    return between
+
+
+def despite_estimates(reference: Words, hypothesis: Words, timed: Alignment, untimed: Ints) -> Alignment:
+    """tcpWER's alignment, with the sure matches that it lost by guessing times inside long rows."""
+    sure = amid_matches(reference, hypothesis, untimed).nonzero()[0]
+    theirs = untimed[sure]
+    sure = sure[
+        (gaps(reference.row_times[:, sure], hypothesis.row_times[:, theirs]) == 0)
+        & (timed.mapping[reference.speaker[sure]] == hypothesis.speaker[theirs])
+    ]
+    partner = np.where(np.isin(timed.partner, untimed[sure]), -1, timed.partner)
+    partner[sure] = untimed[sure]
+    return Alignment(partner, timed.mapping)
+
+
 def join_timed(reference: Words, hypothesis: Words, alignment: Alignment) -> WordJoin:
     correct = equal_to_partner(reference, hypothesis, alignment.partner)
     heard_right = np.zeros(len(hypothesis), bool)
@@ -45,7 +76,8 @@ def join_timed(reference: Words, hypothesis: Words, alignment: Alignment) -> Wor
     join = _classify(reference, hypothesis, partner, alignment.mapping)
     spare = (join.hypothesis_class == ADDED).nonzero()[0]
     right = heard_right.nonzero()[0]
-    extra, original, _ = _equal_nearby(hypothesis, spare, hypothesis, right, _SAME_MOMENT)
+    timed = hypothesis.token, hypothesis.middle
+    extra, original, _ = equal_nearby(timed, spare, timed, right, _SAME_MOMENT)
     join.hypothesis_class[extra[hypothesis.speaker[extra] != hypothesis.speaker[original]]] = DUPLICATED
     return join
 
@@ -63,7 +95,8 @@ def words_by_pair(reference: Words, hypothesis: Words, partner: Ints, shape: tup
 def with_best_mapping(
     reference: Words, hypothesis: Words, partner: Ints, shape: tuple[int, int]
 ) -> Alignment:
-    return Alignment(partner, best_mapping(words_by_pair(reference, hypothesis, partner, shape)))
+    shared = words_by_pair(reference, hypothesis, partner, shape)
+    return Alignment(partner, best_mapping_in_order(shared, speaking_orders(reference, hypothesis, shape)))
 
 
 def _classify(reference: Words, hypothesis: Words, partner: Ints, mapping: Ints) -> WordJoin:
@@ -78,10 +111,14 @@ def _classify(reference: Words, hypothesis: Words, partner: Ints, mapping: Ints)
     return WordJoin(partner, mapping, reference_class, hypothesis_class)
 
 
-def _equal_nearby(a: Words, in_a: Ints, b: Words, in_b: Ints, reach: int) -> tuple[Ints, Ints, Ints]:
-    """Pairs of equal words whose midpoints are within reach, and how far apart they are."""
-    wanted = a.token[in_a] * STRIDE + a.middle[in_a]
-    keys = b.token[in_b] * STRIDE + b.middle[in_b]
+def equal_nearby(
+    a: tuple[Ints, Ints], in_a: Ints, b: tuple[Ints, Ints], in_b: Ints, reach: int
+) -> tuple[Ints, Ints, Ints]:
+    """Pairs of equal words whose midpoints are within reach, and how far apart they are.
+
+    `a` and `b` are each tokens and midpoints.
+    """
+    wanted, keys = (token[at] * STRIDE + middle[at] for (token, middle), at in ((a, in_a), (b, in_b)))
     order = keys.argsort(kind="stable")
     keys = keys[order]
     at = keys.searchsorted(wanted)
@@ -95,14 +132,23 @@ def _under_another_name(
     reference: Words, hypothesis: Words, mapping: Ints, said_wrong: Mask, heard_wrong: Mask
 ) -> tuple[list[int], list[int]]:
     """Pair equal words whose speakers are not mapped to each other, nearest first."""
-    said, heard, apart = _equal_nearby(
-        reference, said_wrong.nonzero()[0], hypothesis, heard_wrong.nonzero()[0], _WRONG_SPEAKER_REACH
+    said, heard, apart = equal_nearby(
+        (reference.token, reference.middle),
+        said_wrong.nonzero()[0],
+        (hypothesis.token, hypothesis.middle),
+        heard_wrong.nonzero()[0],
+        _WRONG_SPEAKER_REACH,
     )
     order = apart.argsort(kind="stable")
     order = order[(mapping[reference.speaker[said]] != hypothesis.speaker[heard])[order]]
+    return first_come(said[order], heard[order])
+
+
+def first_come(said: Ints, heard: Ints) -> tuple[list[int], list[int]]:
+    """Of pairs in order of merit, those whose words no earlier pair has taken."""
     pairs: dict[int, int] = {}
     taken: set[int] = set()
-    for mine, theirs in zip(said[order].tolist(), heard[order].tolist(), strict=True):
+    for mine, theirs in zip(said.tolist(), heard.tolist(), strict=True):
         if mine not in pairs and theirs not in taken:
             pairs[mine] = theirs
             taken.add(theirs)

@@ -13,7 +13,7 @@ from attrib import limits
 from attrib.arrays import Array, Ints, expand, running_total, table
 from attrib.errors import InputError
 from attrib.matching.assignment import best_mapping_within
-from attrib.matching.words.alignment import Alignment
+from attrib.matching.words.alignment import Alignment, speaking_orders
 from attrib.spans import STRIDE, starting_inside, union_by
 from attrib.text.words import Words
 
@@ -52,7 +52,11 @@ def align_timed(
         return gains
 
     if mapping is None:
-        mapping = best_mapping_within(_gain_bounds(reference, hypothesis, shape, reach), align)
+        mapping = best_mapping_within(
+            _gain_bounds(reference, hypothesis, shape, reach),
+            align,
+            speaking_orders(reference, hypothesis, shape),
+        )
     else:
         align((mapping >= 0).nonzero()[0], mapping[mapping >= 0])
     partner = np.full(len(reference), -1)
