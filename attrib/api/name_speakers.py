@@ -10,6 +10,7 @@ from attrib.engine.recordings import score_recordings
 from attrib.formats.loading import load, load_uem
 from attrib.formats.saving import save
 from attrib.formats.writers.disk import refuse_inputs, refuse_same_file, write_whole
+from attrib.matching.by_name import fitting_names
 from attrib.metrics.names import LabelName
 from attrib.options import NAME
 from attrib.result import NamesRecord, RecordingNames
@@ -65,6 +66,7 @@ def name_speakers(reference: Any, hypothesis: Any, uem: Any = None, **options: A
 def _renamed(transcript: Transcript, labels: list[LabelName], people: tuple[str, ...]) -> Transcript:
     safe = {each.label: each.name for each in labels if each.verdict == "named" and each.name}
     claimed = {name_key(person) for person in people if is_name(person) or person in safe.values()}
+    claimed |= {name_key(transcript.speakers[at]) for _, at in fitting_names(people, transcript.speakers)}
     speakers = []
     for number, label in enumerate(transcript.speakers, 1):
         # A label that merely spells someone's name must not pass for a checked one.

@@ -1,19 +1,58 @@
-"""DER and word errors when the hypothesis's labels are taken at their word, and not mapped."""
+"""DER and word errors when the hypothesis's names are taken at their word, and not mapped.
 
+Someone whom the reference leaves anonymous has no name to get right, so takes the best anonymous label.
+"""
+
+import numpy as np
+
+from attrib.arrays import Ints, Mask
+from attrib.matching.assignment import best_mapping
 from attrib.matching.joins import Joins
+from attrib.matching.words.alignment import Alignment, align_streams
+from attrib.matching.words.timed_alignment import align_timed
 from attrib.metrics.der import Der, slice_errors, weighed
 from attrib.metrics.measure import Field, Figure, Measure, Needs
 from attrib.metrics.word_errors import WordErrors, word_errors
+from attrib.sides import Sides
+from attrib.spans import ticks
+from attrib.text.labels import is_name
+from attrib.text.words import Words
 
 
 def identification(joins: Joins) -> Der | None:
     if not joins.has_times:
         return None
-    return weighed(slice_errors(joins.counted_time, joins.name_mapping), joins.durations["scored"])
+    mapping, scored = joins.name_mapping, joins.durations["scored"]
+    people, labels = _anonymous(joins)
+    if people.any() and labels.any():
+        gain = joins.counted_time.shared(scored)
+        gain[~people] = gain[:, ~labels] = 0
+        mapping = np.where(people, best_mapping(gain), mapping)
+    return weighed(slice_errors(joins.counted_time, mapping), scored)
 
 
 def word_identification(joins: Joins) -> WordErrors | None:
-    return word_errors(joins.words, joins.named_alignment()) if joins.has_words else None
+    if not joins.has_words:
+        return None
+    mapping, (said, heard) = joins.name_mapping, joins.words
+    people, labels = _anonymous(joins)
+    if people.any() and labels.any():
+        best = _align(joins, said.keep(people[said.speaker]), heard.keep(labels[heard.speaker])).mapping
+        mapping = np.where(people & np.append(labels, False)[best], best, mapping)
+    alignment = joins.speaker_alignment
+    if not np.array_equal(mapping, alignment.mapping):
+        alignment = _align(joins, said, heard, mapping)
+    return word_errors(joins.words, alignment)
+
+
+def _anonymous(joins: Joins) -> Sides[Mask]:
+    return joins.speakers.map(lambda names: np.array([not is_name(name) for name in names], bool))
+
+
+def _align(joins: Joins, said: Words, heard: Words, mapping: Ints | None = None) -> Alignment:
+    if joins.has_word_times:
+        return align_timed(said, heard, joins.shape, ticks(joins.settings.word_collar), mapping)
+    return align_streams(said, heard, joins.shape, mapping)
 
 
 def _missing(joins: Joins) -> dict[str, str]:
