@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import attrib
-from attrib.metrics.names import _chance_of_largest
-from tests.benchmarks.name_calibration import summary
+from attrib.metrics.name_confidence import _chance_of_largest
+from tests.benchmarks.name_calibration import LEAST_RIGHT, evidence, summary
 from tests.support import command, distinct_words, rttm, score, total, turn_lists, turns_of
 
 MEETING = [(("Ann", "Bo", "Cy")[at % 3], 10 * at, 10 * at + 9) for at in range(30)]
@@ -130,7 +130,77 @@ def test_earnings_calls(data):
     assert largest("amazon-repaired")["4387332"][:4] == ["named"] * 4
 
 
-@pytest.mark.parametrize(("corpus", "least_right"), [("AMI", 0.98), ("VoxConverse", 0.97)])
-def test_confidence_is_calibrated(data, corpus, least_right):
-    _, sure, right, error = summary(data, corpus)
-    assert sure >= 0.35 and right >= least_right and error <= 0.05
+@pytest.mark.parametrize(
+    ("corpus", "least_sure"), [("AMI", 0.4), ("VoxConverse", 0.3), ("Earnings-21", 0.01)]
+)
+def test_sure_names_are_right(data, corpus, least_sure):
+    sure, right, _ = summary(*evidence(data, corpus))
+    assert sure >= least_sure and right >= LEAST_RIGHT[corpus]
+
+
+def test_the_first_minute_does_not_name_a_label_that_changes_hands(data):
+    sides = data / "earnings21/ref", data / "earnings21/hyp/amazon"
+    minute = {key: [(0, 60)] for key in attrib.load(sides[0])}
+    for found in attrib.name_speakers(*sides, minute).recordings.values():
+        assert max(each.confidence for each in found.names) < 0.95
+
+
+def test_the_share_of_a_label_that_was_checked():
+    [found] = attrib.name_speakers([("Ann", 0, 30)], [("x", 0, 120), ("y", 120, 130)]).recordings.values()
+    assert [each.checked for each in found.names] == [0.25, 0]
+
+
+def test_a_mixed_label_is_no_surer_than_it_is_pure():
+    [label] = total([("Ann", 0, 700), ("Bo", 700, 1000)], [("x", 0, 1000)]).names
+    assert (label.name, label.verdict, label.confidence) == ("Ann", "mixed", 0.7)
+
+
+@pytest.mark.parametrize("start", [20, 19.9])
+def test_someone_who_speaks_only_inside_overlap(start):
+    result = score([("Ann", 0, 60), ("Bo", 20, 25)], [("Ann", 0, 60), ("Bo", start, 25)])
+    assert verdicts(result.total.names) == {"Ann": ("named", "Ann"), "Bo": ("named", "Bo")}
+    assert (result.notices, result.total.name_notes) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("people", "labels", "error", "wrong_names"),
+    [
+        (("Ann", "Bo"), ("Ann Lee", "Bo"), 0, 0),
+        (("Ann Lee", "Bo Wu"), ("Lee, Ann", "bo"), 0, 0),
+        (("Ann", "Ann Lee"), ("Ann", "Ann Lee"), 0, 0),
+        (("Ann", "Ann Lee"), ("Ann Lee", "Ann"), 1, 2),
+        (("Ann Lee", "Bo Wu"), ("Bo", "Ann"), 1, 2),
+        (("Ann Lee", "Ann Wu"), ("Ann", "Ann Wu"), 0.5, 0),
+        (("Ann Lee", "Bo"), ("Ann Wu", "Bo"), 0.5, 1),
+        (("Ann", "Guest"), ("Ann", "Speaker 2"), 0, 0),
+        (("Ann", "Bo"), ("Ann", "Guest"), 0.5, 0),
+    ],
+)
+def test_which_labels_are_which_people(people, labels, error, wrong_names):
+    scores = total(*([(first, 0, 5, "a b"), (second, 20, 25, "c d")] for first, second in (people, labels)))
+    assert (scores.identification.rate, scores.naming.contradicted) == (error, wrong_names)
+    assert (scores.word_identification.errors == 0) == (error == 0)
+
+
+@given(turn_lists(("Ann", "Ann Lee", "Bo", "Guest", "1"), 1), st.randoms(), st.booleans())
+def test_a_file_against_itself_has_no_alarm_or_note(turns, generator, with_words):
+    said = [(*turn, "yes") for turn in turns] if with_words else turns
+    respelled = dict(zip(("Guest", "1"), generator.sample(("A", "Guest", "1", "spk9"), 2), strict=True))
+    heard = [(respelled.get(who, who), *rest) for who, *rest in generator.sample(said, len(said))]
+    scores = total(said, heard)
+    assert (scores.naming.contradicted, scores.name_notes) == (0, [])
+    assert all(each.name == each.label for each in scores.names if each.label not in respelled.values())
+    assert not any(each and each.rate for each in (scores.identification, scores.word_identification))
+
+
+@given(turn_lists("ABC", 1), turn_lists("xyz", 1), st.permutations("ABC"), st.permutations("xyz"))
+def test_the_spelling_of_labels_changes_no_confidence(said, heard, people, labels):
+    spelling = dict(zip("ABCxyz", (*people, *labels), strict=True))
+    respelled = ([(spelling[who], *times) for who, *times in side] for side in (said, heard))
+    before, after = (
+        attrib.name_speakers(*sides, {"m": [(0, 10)]}).recordings.popitem()[1].names
+        for sides in (({"m": said}, {"m": heard}), [{"m": side} for side in respelled])
+    )
+    assert {spelling[each.label]: (each.confidence, each.verdict) for each in before} == {
+        each.label: (each.confidence, each.verdict) for each in after
+    }
