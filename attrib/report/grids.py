@@ -101,7 +101,9 @@ def labels(names: Sequence[LabelName]) -> Grid:
     """Largest first.
 
     Confidence is rounded down, so that one just under the threshold does not seem to meet it.
+    The share checked is shown where the reference leaves some of a label out.
     """
+    partly = any(each.checked is not None and round(each.checked, 2) < 1 for each in names)
     rows = [
         [
             each.label,
@@ -110,13 +112,13 @@ def labels(names: Sequence[LabelName]) -> Grid:
             f"{int(each.confidence * 100 + 1e-9) / 100:.2f}",
             percent(each.purity, 0),
             plural(each.words or 0, "word") if each.seconds is None else duration(each.seconds),
+            *([percent(each.checked, 0)] if partly else []),
             each.verdict,
         ]
         for each in sorted(names, key=lambda each: -(each.seconds or each.words or 0))
     ]
-    return Grid(
-        [["Label", "Name", "Runner-up", "Confidence", "Purity", "Evidence", "Verdict"], *rows], "<<<>>><"
-    )
+    numbers = ["Confidence", "Purity", "Evidence", *(["Checked"] if partly else [])]
+    return Grid([["Label", "Name", "Runner-up", *numbers, "Verdict"], *rows], f"<<<{'>' * len(numbers)}<")
 
 
 def recording_measures(system: System) -> list[str]:

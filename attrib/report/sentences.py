@@ -40,7 +40,15 @@ def share(part: float, whole: float) -> str:
     return percent(part / whole if whole else None)
 
 
+def has_wrong_names(scores: Scores) -> bool:
+    return bool(scores.naming and scores.naming.contradicted)
+
+
 def who_said_what(scores: Scores) -> Iterator[str]:
+    renamed = " once the names are corrected" if has_wrong_names(scores) else ""
+    if scores.naming and renamed:
+        yield f"{wrong_names(scores.naming)} These figures leave that out."
+        yield from names_as_given(scores)
     if (der := scores.der) and der.total:
         missed, false_alarm, confusion = (
             share(part, der.total) for part in (der.missed, der.false_alarm, der.confusion)
@@ -49,7 +57,7 @@ def who_said_what(scores: Scores) -> Iterator[str]:
     if words := scores.attribution:
         total = words.reference_words
         yield (
-            f"Of {plural(total, 'word')}, {share(words.correct, total)} are correct, "
+            f"Of {plural(total, 'word')}, {share(words.correct, total)} are correct{renamed}, "
             f"{share(words.wrong_speaker, total)} "
             f"went to the wrong speaker, {share(words.misrecognized, total)} were misrecognized and "
             f"{share(words.missed, total)} missed; "
@@ -61,11 +69,12 @@ def who_said_what(scores: Scores) -> Iterator[str]:
             for each in (passages.added, passages.loops, passages.missing)
         )
         yield f"Whole passages: missing {missing}, added in silence {added}, repetition loops {loops}."
+    placed = f"well attributed{renamed}" if renamed else "under the right speaker"
     for kind, terms in (scores.terms or {}).items():
         if terms.total:
             yield (
                 f"{kind.capitalize()}: {terms.recovered:,} of {terms.total:,} exact, "
-                f"{terms.right_speaker:,} also under the right speaker."
+                f"{terms.right_speaker:,} also {placed}."
             )
     if (count := scores.speaker_count) and scores.coverage.recordings > 1:
         yield (
@@ -217,6 +226,10 @@ def trusting_names(scores: Scores) -> Iterator[str]:
         )
     else:
         yield f"{safe}."
+    yield from names_as_given(scores)
+
+
+def names_as_given(scores: Scores) -> Iterator[str]:
     given = [
         f"{percent(counts.rate, 2)} {denominator(counts)}"
         for counts in (scores.identification, scores.word_identification)

@@ -14,7 +14,9 @@ DRAWS = 1000
 
 def of_recordings(system, keys):
     recordings = {str(at): system.recordings[key] for at, key in enumerate(keys)}
-    return msgspec.structs.replace(system, recordings=recordings, total=Scores(coverage=system.total.coverage))
+    return msgspec.structs.replace(
+        system, recordings=recordings, total=Scores(coverage=system.total.coverage)
+    )
 
 
 def main():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import attrib
 from attrib.metrics.name_confidence import _chance_of_largest
 from tests.benchmarks.name_calibration import LEAST_RIGHT, evidence, summary
-from tests.support import command, distinct_words, rttm, score, total, turn_lists, turns_of
+from tests.support import DEMO, command, distinct_words, rttm, score, total, turn_lists, turns_of
 
 MEETING = [(("Ann", "Bo", "Cy")[at % 3], 10 * at, 10 * at + 9) for at in range(30)]
 LABELS = {"Ann": "x", "Bo": "y", "Cy": "z"}
@@ -146,8 +146,17 @@ def test_the_first_minute_does_not_name_a_label_that_changes_hands(data):
 
 
 def test_the_share_of_a_label_that_was_checked():
-    [found] = attrib.name_speakers([("Ann", 0, 30)], [("x", 0, 120), ("y", 120, 130)]).recordings.values()
+    names = attrib.name_speakers([("Ann", 0, 30)], [("x", 0, 120), ("y", 120, 130)])
+    [found] = names.recordings.values()
     assert [each.checked for each in found.names] == [0.25, 0]
+    assert "Checked" in str(names) and " 25% " in str(names)
+
+
+def test_swapped_names_are_not_called_the_right_speaker(tmp_path):
+    page = tmp_path / "page.html"
+    done = command("score", DEMO / "reference", DEMO / "planted", "--html", page)
+    for view in (" ".join(done.stdout.split()), page.read_text()):
+        assert "once the names are corrected" in view and "under the right speaker" not in view
 
 
 def test_a_mixed_label_is_no_surer_than_it_is_pure():

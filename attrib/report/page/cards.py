@@ -65,9 +65,14 @@ def _timed(*parts: tuple[str, str, float]) -> tuple[Part, ...]:
 
 def _who(scores: Scores) -> Lead | None:
     if (words := scores.attribution) and (total := words.reference_words):
+        where = (
+            " once the names are corrected"
+            if sentences.has_wrong_names(scores)
+            else ", and under the right speaker"
+        )
         return Lead(
             sentences.share(words.correct, total),
-            f"of {plural(total, 'word')} are right, and under the right speaker.",
+            f"of {plural(total, 'word')} are right{where}.",
             _counted(**{kind: getattr(words, kind) for kind in words.__struct_fields__}),
         )
     if der := scores.der:
