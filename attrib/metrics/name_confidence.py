@@ -23,7 +23,7 @@ _SLIVER_WEIGHT, _HELD_WEIGHT = 0.5, 2.0
 _LEAST_SECONDS, _MOST_ON_LESS = 3.0, 0.94
 # People further down hardly change the chance that the first is the largest.
 _CANDIDATES = 4
-_GRID = (np.arange(96) + 0.5) / 96
+_GRID = (np.arange(64) + 0.5) / 64
 _TINY = 1e-9
 
 
@@ -134,10 +134,13 @@ def _chance_of_largest(shape: Floats) -> Floats:
     """
     shape = np.maximum(shape / np.maximum(shape.max(axis=1, keepdims=True) / 100, 1), _PRIOR)
     most = shape.max(axis=1)
-    root = ((most + 6 * np.sqrt(most) + 8) ** 0.25)[:, None] * _GRID
-    log_density = (4 * shape[:, :, None] - 1) * np.log(root)[:, None] - (root**4)[:, None]
-    mass = np.exp(np.maximum(log_density - log_density.max(axis=2, keepdims=True), -40))
+    root = (most + 6 * np.sqrt(most) + 8)[:, None] ** 0.25 * _GRID
+    # Share by row by grid point. It is the measure's largest array, so each step works in place.
+    mass = (4 * shape.T[:, :, None] - 1) * np.log(root)
+    mass -= np.square(root * root)
+    mass -= mass.max(axis=2, keepdims=True)
+    np.exp(np.maximum(mass, -40, out=mass), out=mass)
     mass /= mass.sum(axis=2, keepdims=True)
-    below = (mass.cumsum(axis=2) - mass / 2)[:, 1:].prod(axis=1)
-    chance: Floats = (mass[:, 0] * below).sum(axis=1)
+    below = (mass[1:].cumsum(axis=2) - mass[1:] / 2).prod(axis=0)
+    chance: Floats = (mass[0] * below).sum(axis=1)
     return chance
