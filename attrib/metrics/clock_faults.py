@@ -1,11 +1,10 @@
-"""Whether a fitted clock is faulty, and what is wrong with it in words."""
+"""What is wrong with a faulty clock, in words."""
 
 import numpy as np
 
 from attrib.arrays import Ints
 from attrib.errors import plural, timestamp
-from attrib.matching.clock.edges import KNOWN_RATIOS
-from attrib.matching.clock.fit import SMALLEST_JUMP, Clock
+from attrib.matching.clock.fit import KNOWN_RATIOS, Clock
 from attrib.spans import SECOND
 
 # Seconds of offset or of summed drift that are worth a mention.
@@ -15,13 +14,6 @@ _DRIFTS = -0.4, 0.9
 _MOST_JUMPS_TOLD = 3
 # A rate is a known ratio if its logarithm is within this share of that ratio's.
 _RATIO_LEEWAY = 0.05
-
-
-def is_faulty(clock: Clock, times: Ints) -> bool:
-    """`times` are those that the clock was fitted on, in order."""
-    return bool(
-        clock.jumps or (len(times) and abs(clock.error_at(times[[0, -1]] / SECOND)).max() >= SMALLEST_JUMP)
-    )
 
 
 def describe(clock: Clock, times: Ints) -> str:

@@ -20,7 +20,7 @@ from attrib.metrics.clicks import (
     least_pre_roll,
     spread_of,
 )
-from attrib.metrics.clock_faults import cause_of, describe, is_faulty
+from attrib.metrics.clock_faults import cause_of, describe
 from attrib.metrics.counts import Counts, Record, pool, ratio
 from attrib.metrics.der import Der, der
 from attrib.metrics.measure import Field, Figure, Measure, Needs
@@ -94,7 +94,7 @@ def _of_recording(joins: Joins) -> Timing:
     result = msgspec.structs.replace(_from_clicks([clicks], joins.settings), click_by_speaker=by_speaker)
     if (clock := pairs.clock) is None:
         return result
-    faulty = is_faulty(clock, pairs.time)
+    faulty = clock.is_faulty(pairs.time)
     return msgspec.structs.replace(
         result,
         offset=round(clock.offset, 6),

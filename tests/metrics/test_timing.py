@@ -110,4 +110,4 @@ def test_estimated_times_in_real_segments_are_no_evidence(data):
 def test_faults_planted_in_real_outputs(data, name):
     clean, outcomes = trial(*(attrib.load(data / path) for path in PAIRS[name]), seed=1)
     assert sum(clean) >= 0.95 * len(clean)
-    assert sum(right for _, _, right in outcomes) >= 0.9 * len(outcomes)
+    assert sum(each.recovered for each in outcomes) >= 0.9 * len(outcomes)

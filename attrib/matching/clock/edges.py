@@ -1,161 +1,295 @@
 """Finding a hypothesis's clock from the edges of its turns alone.
 
-On a rough clock the edges of mapped speakers are paired, and the clock is fitted again to those pairs.
+A clock is judged by its evidence: the log odds that the edges of each person and their labels would lie
+as close as they do on it, against chance. The clock as given is judged first, and is mostly enough.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from attrib.arrays import Array, Floats, Ints, nearest, running_total, table
-from attrib.matching.clock.fit import SMALLEST_JUMP, Clock, fit_clock
-from attrib.matching.clock.votes import Edges, make_edges, rough_clock
-from attrib.spans import SECOND, STRIDE, crossings, lengths
+from attrib.arrays import NO_INTS, Floats, Ints, heaviest, nearest
+from attrib.matching.clock.fit import KNOWN_RATIOS, SMALLEST_JUMP, Clock, fit_clock, steady_clock
+from attrib.matching.clock.votes import Edges, likeliest_lags, make_edges, rough_clock
+from attrib.spans import SECOND, STRIDE, lengths
 from attrib.transcript import Turns
 
-# Hypothesis seconds per reference second, and what causes each.
-KNOWN_RATIOS = {
-    48 / 44.1: "48 kHz audio timed as 44.1 kHz",
-    44.1 / 48: "44.1 kHz audio timed as 48 kHz",
-    25 / 23.976: "25 against 23.976 frames a second",
-    23.976 / 25: "23.976 against 25 frames a second",
-    2: "a sample rate or channel count that is off by two",
-    1 / 2: "a sample rate or channel count that is off by two",
-    1000: "hypothesis times in milliseconds, not seconds",
-    1 / 1000: "reference times in milliseconds, not seconds",
-}
-_FEWEST_EDGES = 12
-# Edges this close on the fitted clock speak for it.
-_CLOSE = 0.5
-_NEARBY = 10 * SECOND
-# What a jump costs in support.
-_JUMP_SUPPORT = 1.0
+# Seconds: how far an edge typically lies from its partner, and how far round it chance is measured.
+_SCATTER, _NEARBY = 0.15, 15
+# How often the least telling edge has a partner on the right clock, and how much more often the most.
+_FOUND, _MORE_FOUND = 0.15, 0.4
+# In log odds: the evidence that any clock needs, and the price of a free rate and of each jump.
+_ENOUGH, _RATE_PRICE, _JUMP_PRICE = 3.0, 4.0, 9.0
+# A slope this slight is the noise of a fit, and costs nothing.
+_FREE_DRIFT = 1 / 3600
+# Evidence against a clock in one stretch: enough to look for a better one, and to withhold it.
+_SUSPECT, _REFUTED = 2.5, 6.0
+# With this many times the price of a search, the clock as given is searched only for a jump.
+_AMPLE = 3
+# Any system has bad passages, so this share of a clock's evidence is taken off the doubt about it.
+_EXCUSED = 0.03
+# Evidence for a jump that is too little to report it and too much to deny it.
+_HINT = 4.5
+# The price of a stretch without evidence of its own, which nothing repays.
+_UNSUPPORTED = 1e9
+# A jump is sought within this many seconds, by this many edges.
+_LONGEST_JUMP, _JUMP_VOTERS = 60, 24
+# An end with less than this share of the edges, and no doubt, is not searched for one.
+_IDLE_SHARE = 0.08
+# Fewer edges cannot show a lag that wanders.
+_FEWEST_WANDERING = 16
 _MOST_TESTED_JUMPS = 6
 # Under these ratios the edges' weights, which go by seconds, still mean what they should.
 _SAME_UNIT = 0.4, 2.5
 # How far a fitted rate may stray from the ratio that was tried, and that ratio from the sides' lengths.
 _RATE_LEEWAY, _LENGTH_LEEWAY = 0.03, 0.25
-# Standard deviations by which a searched clock must beat the one given.
-_CLEAR_WIN = 2.5
-# Shares of the edges' weight: a clock with this much ends the search, and one with less is no clock.
-_AMPLE_SUPPORT, _LEAST_SUPPORT = 0.3, 0.1
-# A clock holds throughout if each run of this many edges has this share of its usual support.
-_RUN, _USUAL_SHARE = 20, 0.4
-# Seconds within which edges pair: to fit the clock, ever closer, and then to judge it.
-_FITTING_REACHES, _JUDGING_REACH = (1.5, 0.75), 2.0
+# Seconds within which edges pair, ever closer.
+_REACHES = 1.5, 0.75
+_START_AND_END = np.array([[0], [STRIDE]])
 
 
-class EdgePairs(NamedTuple):
-    clock: Clock | None
-    # For starts and for ends: the reference's turn and the hypothesis's.
-    pairs: list[tuple[Ints, Ints]]
-    # Per reference edge, how much closer than chance a hypothesis edge is on the clock.
-    support: Floats
+class _Judged(NamedTuple):
+    clock: Clock
+    heard: Edges
     # Per hypothesis turn, the person whom its label is taken for.
     owner: Ints
+    # Per reference edge in order of time: its key, its partner's own time, and how far that is on this clock.
+    keys: Ints
+    partner: Ints
+    apart: Floats
+    # Running totals of the evidence.
+    so_far: Floats
+    evidence: float
+    # The evidence against the clock in its worst stretch.
+    doubt: float
+    # The evidence of each stretch between jumps.
+    pieces: Floats
+
+    @property
+    def merit(self) -> float:
+        """A stretch must be supported in itself, and not merely be less bad after a jump."""
+        merit = self.evidence - _RATE_PRICE * (abs(self.clock.slope or 0) > _FREE_DRIFT)
+        for (_, size), sides in zip(self.clock.jumps, pairwise(self.pieces), strict=True):
+            merit -= _JUMP_PRICE if min(sides) >= _JUMP_PRICE and abs(size) > _REACHES[-1] else _UNSUPPORTED
+        return merit
 
 
-def pair_edges(said: Edges, turns: Turns, shape: tuple[int, int]) -> tuple[Edges, EdgePairs]:
-    """The hypothesis's edges, and their best pairing with the reference's."""
-    heard = make_edges(turns)
-    best = as_given = _refine(said, heard, shape, lambda spans: spans)
-    if min(said.times.size, heard.times.size) < _FEWEST_EDGES or _holds_throughout(said, best):
-        return heard, best
-    best_edges = heard
-    for ratio in _ratios(said, heard):
+class _Reference:
+    """The reference's edges, laid out for judging one clock after another."""
+
+    def __init__(self, turns: Turns) -> None:
+        self.edges = edges = make_edges(turns)
+        self.order = edges.times.ravel().argsort(kind="stable")
+        self.times = edges.times.ravel()[self.order]
+        self.found = _FOUND + _MORE_FOUND * edges.weight.ravel()[self.order]
+        # Labels are matched by overlap, which alone brings edges near if a person says little.
+        talk = np.bincount(edges.speaker, lengths(edges.times))[edges.speaker] / SECOND
+        self.forced = (2 * _NEARBY / (talk + _SCATTER)).take(self.order, mode="wrap")
+
+    def owners(self, heard: Edges, moved: Ints) -> tuple[Ints, Ints]:
+        """Per turn of each side, a person to stand for it.
+
+        Each label goes to its main person, and a person left without one goes with their main label,
+        so that neither splitting nor merging people loses their edges.
+        """
+        said, labelled = Turns(self.edges.times, self.edges.speaker), Turns(moved, heard.speaker)
+        person = _main_partners(labelled, said)
+        has_label = np.bincount(person[heard.speaker], minlength=said.speaker[-1] + 1)[said.speaker] > 0
+        if has_label.all():
+            return said.speaker, person[heard.speaker]
+        merged = person[_main_partners(said, labelled)[said.speaker]]
+        return np.where(has_label, said.speaker, merged), person[heard.speaker]
+
+    def judge(self, heard: Edges, clock: Clock, moved: Ints | None = None) -> _Judged:
+        moved = clock.corrected(heard.times) if moved is None else moved
+        person, owner = self.owners(heard, moved)
+        mine, keys = _keys(self.edges.times, person)[self.order], _keys(moved, owner)
+        order = keys.argsort()
+        keys = keys[order]
+        match = nearest(keys, mine)
+        apart = abs(keys[match] - mine) / SECOND
+        # An edge is the partner of the closest that chose it, and of no other.
+        closest = np.full(len(keys), np.inf)
+        np.minimum.at(closest, match, apart)
+        apart[apart > closest[match]] = np.inf
+        so_far = self.support(keys, mine, apart, slice(None)).cumsum()
+        # One jump would explain a bad opening or ending. A bad middle takes two.
+        fall = np.maximum.accumulate(so_far) - so_far
+        doubt = max(-so_far.min(), fall[-1], fall.max() - _JUMP_PRICE) - _EXCUSED * max(so_far[-1], 0)
+        pieces = so_far[-1:]
+        if clock.jumps:
+            last = self.times.searchsorted([at * SECOND for at, _ in clock.jumps]) - 1
+            pieces = np.diff(so_far.take(last, mode="clip"), prepend=0, append=pieces)
+        partner = heard.times.ravel()[order[match]]
+        return _Judged(
+            clock=clock,
+            heard=heard,
+            owner=owner,
+            keys=mine,
+            partner=partner,
+            apart=apart,
+            so_far=so_far,
+            evidence=so_far[-1],
+            doubt=doubt,
+            pieces=pieces,
+        )
+
+    def support(self, keys: Ints, mine: Ints, apart: Floats, edges: Ints | slice) -> Floats:
+        """Some edges' evidence. One has none where its labels are silent, as they may be on any clock."""
+        nearby = keys.searchsorted(mine + _NEARBY * SECOND) - keys.searchsorted(mine - _NEARBY * SECOND)
+        odds = np.exp(apart / -_SCATTER) * (_NEARBY / _SCATTER) / (nearby + self.forced[edges])
+        support: Floats = np.log1p(self.found[edges] * (odds - 1)) * (nearby > 0)
+        return support
+
+    def errors(self, found: _Judged, reach: float = _REACHES[-1]) -> tuple[Floats, Floats]:
+        """The times of the paired edges, and their errors."""
+        paired = found.apart <= reach
+        times = self.times[paired]
+        return times / SECOND, (found.partner[paired] - times) / SECOND
+
+
+def clock_from_edges(reference: Turns, hypothesis: Turns) -> tuple[Clock | None, Ints]:
+    """The clock if the edges support one, and the times of the reference's edges that are paired on it."""
+    if not len(reference.speaker) or not len(hypothesis.speaker):
+        return None, NO_INTS
+    said, heard = _Reference(reference), make_edges(hypothesis)
+    best = said.judge(heard, Clock(), heard.times)
+    if _holds(best) and (clock := steady_clock(*said.errors(best))):
+        best = best._replace(clock=clock)
+    else:
+        best = _search(said, hypothesis, best)
+    if best.merit >= _ENOUGH:
+        other = _with_a_jump(said, best)
+        if other.merit > best.merit:
+            refined = _refine(said, other)
+            best = refined if refined.merit > other.merit - _ENOUGH else other
+        elif min(other.evidence - best.evidence, other.pieces.min()) > _HINT:
+            return None, NO_INTS
+    if best.merit < _ENOUGH or best.doubt > _REFUTED:
+        return None, NO_INTS
+    return best.clock, said.times[best.apart <= _REACHES[-1]]
+
+
+def _holds(found: _Judged) -> bool:
+    return found.merit >= _ENOUGH and found.doubt < _SUSPECT
+
+
+def _with_a_jump(said: _Reference, found: _Judged) -> _Judged:
+    """The best that one more jump makes of the clock's worse end, whatever the price."""
+    so_far, clock, heard = found.so_far, found.clock, found.heard
+    # How many edges at either end add nothing to the evidence.
+    head, tail = len(so_far) - 1 - so_far[::-1].argmin(), len(so_far) - 1 - so_far.argmax()
+    opening, idle = head > tail, max(head, tail)
+    if idle < 2 or (found.doubt <= 0 and idle < _IDLE_SHARE * len(so_far)):
+        return found
+    inwards = np.arange(len(so_far))[:: 1 if opening else -1]
+    keys = np.sort(_keys(clock.corrected(heard.times), found.owner))
+    doubted = inwards[: idle + opening]
+    mine = found.keys[doubted[:_JUMP_VOTERS], None]
+    about = keys.searchsorted(mine) + np.arange(-_JUMP_VOTERS // 4, _JUMP_VOTERS // 4)
+    lags = (keys.take(about, mode="clip") - mine).ravel()
+    lags = lags[abs(lags) < _LONGEST_JUMP * SECOND]
+    if not len(lags):
+        return found
+
+    def support(lags: Ints, edges: Ints) -> Floats:
+        moved = found.keys[edges] + lags
+        return said.support(keys, moved, abs(keys[nearest(keys, moved)] - moved) / SECOND, edges)
+
+    lag = lags[support(lags[:, None], doubted[:_JUMP_VOTERS]).sum(axis=1).argmax()]
+    gain = (support(lag, inwards) - np.diff(so_far, prepend=0)[inwards]).cumsum()[:-1]
+    at = float(said.times[inwards[gain.argmax() :][:2]].mean()) / SECOND
+    size = float(lag) / SECOND * (1 + (clock.slope or 0))
+    jumps = tuple(sorted((*clock.jumps, (at, -size if opening else size))))
+    return said.judge(heard, Clock(clock.offset + size * bool(opening), clock.slope, jumps))
+
+
+def _main_partners(these: Turns, those: Turns) -> Ints:
+    """For each speaker of one side, who of the other is mostly speaking amid their turns."""
+    order = those.times[0].argsort(kind="stable")
+    starts, ends = those.times.take(order, axis=1)
+    # Of the turns begun by some moment, the one that lasts longest holds it if any does.
+    reach = np.maximum.accumulate(ends)
+    begun = np.maximum(starts.searchsorted((these.times[0] + these.times[1]) // 2, "right") - 1, 0)
+    partner = those.speaker[order[reach.searchsorted(reach[begun])]]
+    return heaviest(these.speaker, partner, lengths(these.times), these.speaker[-1] + 1)
+
+
+def _keys(times: Ints, speaker: Ints) -> Ints:
+    """Each speaker's starts, and their ends, on a stretch of the axis of their own."""
+    keys: Ints = (times + speaker * (2 * STRIDE) + _START_AND_END).ravel()
+    return keys
+
+
+def _search(said: _Reference, turns: Turns, given: _Judged) -> _Judged:
+    """The best clock that clearly beats the one given, or else that one."""
+    heard = given.heard
+    # A search of many lags always finds some evidence, so it pays for their number.
+    price = _ENOUGH + log(1 + (np.ptp(said.times) + np.ptp(heard.times)) / SECOND / (2 * _SCATTER))
+    best, to_beat = _refine(said, given), max(given.merit, 0) + price
+    if best.clock.is_faulty(said.times):
+        best = best if best.merit > to_beat else given
+    elif _holds(best) or (best.merit > _AMPLE * price and best.doubt < _REFUTED):
+        return best
+    for ratio in _ratios(said.edges, heard):
         edges = heard if _SAME_UNIT[0] < ratio < _SAME_UNIT[1] else make_edges(turns, ratio)
-        found = _refine(said, edges, shape, rough_clock(said, edges, ratio, None))
-        if found.clock and not _holds_throughout(said, found):
-            # Now that speakers and drift are roughly known, the votes are far more telling.
-            rate = min(
-                max(1 + (found.clock.slope or ratio - 1), (1 - _RATE_LEEWAY) * ratio),
-                (1 + _RATE_LEEWAY) * ratio,
-            )
-            found = max(
-                found, _refine(said, edges, shape, rough_clock(said, edges, rate, found.owner)), key=_merit
-            )
-        # A search of many clocks always finds some support, so it has to win clearly.
-        if found.clock and _merit(found) > _merit(best) and _clearly_better(found, as_given, _CLEAR_WIN):
-            best_edges, best = edges, found
-        if best.clock and len(best.clock.jumps) < 3 and _merit(best) > _AMPLE_SUPPORT * said.weight.sum():
+        for found in _candidates(said, edges, ratio):
+            if found.merit > max(best.merit, to_beat):
+                best = found
+            if _holds(best) and not best.clock.jumps and best.merit > max(to_beat, said.found.sum()):
+                return best
+        if best.merit > price + said.found.sum() / 2:
             break
-    if _merit(best) < _LEAST_SUPPORT * min(said.weight.sum(), best_edges.weight.sum()):
-        best = best._replace(clock=None)
-    return best_edges, best
+    return best
 
 
-def _merit(found: EdgePairs) -> float:
-    return float(found.support.sum()) - (_JUMP_SUPPORT * len(found.clock.jumps) if found.clock else 0)
+def _candidates(said: _Reference, heard: Edges, ratio: float) -> Iterator[_Judged]:
+    """The likeliest constant lag, and then lags that drift or jump near it."""
+    clocks = (Clock(lag * ratio, ratio - 1 or None) for lag in likeliest_lags(said.edges, heard, ratio))
+    steady = max((said.judge(heard, clock) for clock in clocks), key=_merit)
+    yield (found := _refine(said, steady))
+    yield _with_a_jump(said, found)
+    if len(said.times) < _FEWEST_WANDERING:
+        return
+    middles = (heard.times.min() + heard.times.max()) / ratio - said.times[0] - said.times[-1]
+    lag = steady.clock.offset / ratio if steady.merit > 2 * _JUMP_PRICE else middles / 2 / SECOND
+    # The second time, speakers and drift are roughly known and the votes are far more telling.
+    for known in (False, True):
+        rate = 1 + (found.clock.slope or 0) if known else ratio
+        rate = rate if abs(rate / ratio - 1) < _RATE_LEEWAY else ratio
+        moved = rough_clock(said.edges, heard, rate, lag, found.owner if known else None)
+        if moved is not None:
+            rough = said.judge(heard, Clock(), moved)._replace(evidence=-np.inf)
+            yield (found := max(found, _refine(said, rough), key=_merit))
 
 
-def _clearly_better(found: EdgePairs, other: EdgePairs, deviations: float) -> bool:
-    return bool(_merit(found) - _merit(other) > deviations * np.linalg.norm(found.support - other.support))
-
-
-def _holds_throughout(said: Edges, found: EdgePairs) -> bool:
-    """Whether the clock has about its usual support in every run of edges."""
-    order = said.times.ravel().argsort()
-    support, weight = (running_total(each.ravel()[order]) for each in (found.support, said.weight))
-    run, least = (
-        min(_RUN, len(order)),
-        max(_USUAL_SHARE * support[-1] / max(weight[-1], 1e-9), _LEAST_SUPPORT),
-    )
-    return bool(
-        found.clock and (support[run:] - support[:-run] > least * (weight[run:] - weight[:-run])).all()
-    )
+def _merit(found: _Judged) -> float:
+    return found.merit
 
 
 def _ratios(said: Edges, heard: Edges) -> list[float]:
-    """The ratios that the lengths of the two sides allow, no stretch first."""
+    """No stretch, and then the two ratios nearest to that of the sides' lengths."""
     seen = max(int(np.ptp(heard.times)), 1) / max(int(np.ptp(said.times)), 1)
-    distance = {ratio: abs(np.log(seen / ratio)) for ratio in (1.0, *KNOWN_RATIOS)}
-    allowed = (ratio for ratio in distance if distance[ratio] < _LENGTH_LEEWAY or (ratio == 1 and seen < 10))
-    return sorted(allowed, key=lambda ratio: distance[ratio] * (ratio != 1))
+    distance = {ratio: abs(log(seen / ratio)) for ratio in KNOWN_RATIOS}
+    allowed = (ratio for ratio in distance if distance[ratio] < _LENGTH_LEEWAY)
+    return [1.0, *sorted(allowed, key=distance.__getitem__)[:2]]
 
 
-def _refine(
-    said: Edges, heard: Edges, shape: tuple[int, int], corrected: Callable[[Ints], Ints]
-) -> EdgePairs:
-    moved = corrected(heard.times)
-    mine, theirs, shared = crossings(said.times, moved)
-    # Each label goes to its main person, so that a person who is split keeps all their edges.
-    person = table(heard.speaker[theirs], said.speaker[mine], shape[::-1], lengths(shared))
-    owner = person.argmax(axis=1)[heard.speaker] if person.size else heard.speaker
-
-    def assess(clock: Clock | None) -> EdgePairs:
-        on_clock = clock.corrected(heard.times) if clock else moved
-        pairs = _mutually_nearest(said, on_clock, owner, _JUDGING_REACH)
-        keys, others = said.times + said.speaker * STRIDE, np.sort(on_clock + owner * STRIDE)
-        support = np.zeros(keys.shape)
-        for edge, (mine, theirs) in enumerate(pairs):
-            apart = abs(on_clock[edge][theirs] - said.times[edge][mine]) / SECOND
-            support[edge, mine] = np.maximum(1 - apart / _CLOSE, 0)
-            # Less what the label's edges nearby would give by chance.
-            nearby = others[edge].searchsorted(keys[edge] + _NEARBY) - others[edge].searchsorted(
-                keys[edge] - _NEARBY
-            )
-            support[edge] -= nearby * (_CLOSE * SECOND / (2 * _NEARBY))
-        support *= said.weight
-        return EdgePairs(clock, pairs, support, owner)
-
-    clock = None
-    for reach in _FITTING_REACHES:
-        pairs = _mutually_nearest(said, clock.corrected(heard.times) if clock else moved, owner, reach)
-        times, heard_times = (
-            np.concatenate([values[edge][pair[side]] for edge, pair in enumerate(pairs)]) / SECOND
-            for side, values in enumerate((said.times, heard.times))
-        )
-        if len(times) < _FEWEST_EDGES:
-            return assess(None)
-        order = times.argsort(kind="stable")
-        times, errors = times[order], (heard_times - times)[order]
-        clock = fit_clock(times, errors)
-    found = assess(clock)
+def _refine(said: _Reference, rough: _Judged) -> _Judged:
+    """Fit a clock to the edges that pair on a rough one."""
+    found, heard = rough, rough.heard
+    for reach in _REACHES:
+        errors = said.errors(found, reach)
+        if (clock := steady_clock(*errors) or fit_clock(*errors)) is None:
+            return found
+        found = said.judge(heard, clock)
     # Chance pairs can line up into a step, so each jump has to earn its place.
-    while found.clock and 0 < len(found.clock.jumps) <= _MOST_TESTED_JUMPS:
-        simpler = max((assess(each) for each in _with_one_piece_fewer(found.clock)), key=_merit)
-        if _clearly_better(found, simpler, 1):
+    while 0 < len(found.clock.jumps) <= _MOST_TESTED_JUMPS:
+        simpler = max((said.judge(heard, each) for each in _with_one_piece_fewer(found.clock)), key=_merit)
+        if simpler.merit < found.merit:
             break
         found = simpler
     return found
@@ -172,16 +306,3 @@ def _with_one_piece_fewer(clock: Clock) -> Iterator[Clock]:
             )
             lasting = tuple(jump for jump in jumps if abs(jump[1]) >= SMALLEST_JUMP)
             yield Clock(clock.offset + size * (heir < 0), clock.slope, lasting)
-
-
-def _mutually_nearest(said: Edges, moved: Ints, owner: Array, reach: float) -> list[tuple[Ints, Ints]]:
-    if not said.times.size or not moved.size:
-        return [(said.speaker[:0], said.speaker[:0])] * 2
-    pairs = []
-    for mine, theirs in zip(said.times + said.speaker * STRIDE, moved + owner * STRIDE, strict=True):
-        order = theirs.argsort(kind="stable")
-        match = order[nearest(theirs[order], mine)]
-        mutual = nearest(mine, theirs[match]) == np.arange(len(mine))
-        kept = (mutual & (abs(theirs[match] - mine) <= reach * SECOND)).nonzero()[0]
-        pairs.append((kept, match[kept]))
-    return pairs

@@ -8,8 +8,21 @@ import numpy as np
 from attrib.arrays import Floats, Ints
 from attrib.spans import SECOND
 
+# Hypothesis seconds per reference second, and what causes each.
+KNOWN_RATIOS = {
+    48 / 44.1: "48 kHz audio timed as 44.1 kHz",
+    44.1 / 48: "44.1 kHz audio timed as 48 kHz",
+    25 / 23.976: "25 against 23.976 frames a second",
+    23.976 / 25: "23.976 against 25 frames a second",
+    2: "a sample rate or channel count that is off by two",
+    1 / 2: "a sample rate or channel count that is off by two",
+    1000: "hypothesis times in milliseconds, not seconds",
+    1 / 1000: "reference times in milliseconds, not seconds",
+}
 FEWEST_POINTS = 5
 SMALLEST_JUMP = 0.5
+# An offset alone takes fewer points than a line.
+_FEWEST_STEADY = 4
 # A step that is undone sooner is a misplaced passage, not a change of clock.
 _SHORTEST_PIECE = 30.0
 # From this length on the drift is given even when it cannot be told from none.
@@ -18,6 +31,7 @@ _LONG_RECORDING = 15 * 60
 _DRIFTS = -0.5, 1
 # A drift is clear at this many standard errors, if it adds up to this many seconds.
 _CLEAR_DEVIATIONS, _CLEAR_SECONDS = 3, 0.15
+_SAME_DEVIATIONS = 2
 # Seconds an hour: a slope known this well is given, clear or not.
 _PRECISE_DRIFT = 0.25
 # From the median absolute deviation to a normal's standard one.
@@ -37,6 +51,10 @@ class Clock(NamedTuple):
             error = error + size * (times >= at)
         return error
 
+    def is_faulty(self, times: Ints) -> bool:
+        """Whether it is materially off anywhere among times that are in order."""
+        return bool(self.jumps) or bool(abs(self.error_at(times[[0, -1]] / SECOND)).max() >= SMALLEST_JUMP)
+
     def corrected(self, spans: Ints) -> Ints:
         """Hypothesis times moved to the reference's clock."""
         rate, seconds = 1 + (self.slope or 0.0), spans / SECOND
@@ -53,6 +71,20 @@ def median(values: Floats) -> float:
     """np.median at a fifth of its overhead."""
     ordered = np.sort(values)
     return float(ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
+
+
+def steady_clock(times: Floats, errors: Floats) -> Clock | None:
+    """The quick fit of errors that end as they began, or None if they do not. Times must be in order."""
+    if len(times) < _FEWEST_STEADY:
+        return None
+    part = max(len(times) // 4, _FEWEST_STEADY - 1)
+    offset, rise = median(errors), median(errors[-part:]) - median(errors[:part])
+    if abs(rise) > _CLEAR_SECONDS:
+        return None
+    if times[-1] - times[0] < _LONG_RECORDING:
+        return Clock(offset)
+    slope, _ = _refine_slope(times, errors, [0, len(times)], 0.0, 1.0)
+    return Clock(median(errors - slope * times), slope)
 
 
 def fit_clock(times: Floats, errors: Floats) -> Clock | None:
@@ -110,7 +142,10 @@ def _refine_slope(
             return 0.0, np.inf
         slope += float(weighted.dot(residual)) / leverage
     # Neighbouring errors are not independent, and a handful of points understates their noise.
-    return slope, 1.5 * (1 + 10 / len(times)) * noise / leverage**0.5
+    uncertainty = 1.5 * (1 + 10 / len(times)) * noise / leverage**0.5
+    # No drift, or a known ratio, is far likelier than a slope that cannot be told from it.
+    known = min((ratio - 1.0 for ratio in (1, *KNOWN_RATIOS)), key=lambda each: abs(each - slope))
+    return known if abs(known - slope) < _SAME_DEVIATIONS * uncertainty else slope, uncertainty
 
 
 def _pieces(times: Floats, residual: Floats) -> list[int]:

@@ -1,102 +1,68 @@
-"""The timestamps that both sides really carry, paired: the evidence for every timing figure."""
+"""The hypothesis's clock, from the timestamps that both sides really carry."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from attrib.arrays import NO_INTS, Array, Ints
+from attrib.arrays import NO_INTS, Ints, nearest
 from attrib.matching.anchors import believable, trusted_partners
-from attrib.matching.clock.edges import pair_edges
-from attrib.matching.clock.fit import FEWEST_POINTS, Clock, fit_clock
-from attrib.matching.clock.votes import make_edges
+from attrib.matching.clock.edges import clock_from_edges
+from attrib.matching.clock.fit import FEWEST_POINTS, SMALLEST_JUMP, Clock, fit_clock
 from attrib.matching.joins import Joins, kept
-from attrib.spans import SECOND, depth
+from attrib.spans import SECOND, STRIDE, depth
 from attrib.transcript import Turns
 
-Basis = Literal["words", "segments", "activity"]
+# The share of trusted pairs that must lie within this many seconds of a faulty clock.
+_AGREEING, _NEAR = 0.6, 2
 
 
 class Timestamps(NamedTuple):
-    basis: Basis
     clock: Clock | None
-    # How many start times the hypothesis carries.
-    items: int
-    # Per paired start, in order of reference time. Errors are hypothesis minus reference.
+    # The reference's times of the pairs that the clock rests on, in order.
     time: Ints
-    error: Ints
-    person: Array
-    region: Array
-    end_error: Ints
-    # From a segment's start to each of its words, when only the reference has word times.
-    wait: Ints = NO_INTS
 
 
 @kept
 def pair_timestamps(joins: Joins) -> Timestamps:
-    if joins.has_word_times and all(map(len, joins.words)):
-        found = _from_words(joins)
-        if len(found.time) >= FEWEST_POINTS or (by_activity := _from_activity(joins)).clock is None:
-            return found
-        return by_activity
-    return _from_activity(joins)
+    if joins.has_word_times and all(map(len, joins.words)) and (found := _from_words(joins)).clock:
+        return found
+    turns, uem = joins.turns.reference, joins.scope.uem
+    if uem is not None:
+        inside = depth(uem, turns.times.sum(axis=0) // 2) > 0
+        turns = Turns(turns.times[:, inside], turns.speaker[inside])
+    return Timestamps(*clock_from_edges(turns, joins.turns.hypothesis))
 
 
 def _from_words(joins: Joins) -> Timestamps:
     said, heard = joins.words
     partner, run = trusted_partners(joins)
-    mine = (partner >= 0).nonzero()[0]
-    theirs = partner[mine]
-    error = heard.times.take(theirs, axis=1) - said.times.take(mine, axis=1)
-    measured = said.measured.take(mine, axis=1) & heard.measured.take(theirs, axis=1)
-
-    def usable(edge: int) -> Ints:
-        order = measured[edge].nonzero()[0]
-        order = order[said.times[edge][mine[order]].argsort(kind="stable")]
-        kept: Ints = order[believable(error[edge][order], run[mine[order]])]
-        return kept
-
-    wait = NO_INTS
-    if heard.estimated and not said.estimated and heard.text.times is not None:
-        row = heard.row[theirs]
-        known = said.measured[0][mine] & heard.text.measured[0][row]
-        wait = (said.times[0][mine] - heard.text.times[0][row])[known]
-    order = usable(0)
-    word = mine[order]
-    time = said.times[0][word]
-    return Timestamps(
-        "segments" if said.estimated or heard.estimated else "words",
-        fit_clock(time / SECOND, error[0][order] / SECOND),
-        int(heard.measured[0].sum()),
-        time,
-        error[0][order],
-        said.speaker[word].astype(np.int16),
-        joins.at(joins.slice_region, said.middle[word]).astype(np.int8),
-        error[1][usable(1)],
-        wait,
-    )
-
-
-def _from_activity(joins: Joins) -> Timestamps:
-    turns, uem = joins.turns.reference, joins.scope.uem
-    if uem is not None:
-        inside = depth(uem, turns.times.sum(axis=0) // 2) > 0
-        turns = Turns(turns.times[:, inside], turns.speaker[inside])
-    said = make_edges(turns)
-    heard, found = pair_edges(said, joins.turns.hypothesis, joins.shape)
-    (mine, theirs), (my_ends, their_ends) = found.pairs
-    if found.clock is None:
-        # Edges are paired by nearness, which means nothing unless the clock is known.
-        mine = theirs = my_ends = their_ends = NO_INTS
-    order = said.times[0][mine].argsort(kind="stable")
-    mine, theirs = mine[order], theirs[order]
+    mine = ((partner >= 0) & said.measured[0] & heard.measured[0][partner]).nonzero()[0]
+    mine = mine[said.times[0][mine].argsort(kind="stable")]
     time = said.times[0][mine]
-    return Timestamps(
-        "activity",
-        found.clock,
-        len(heard.speaker),
-        time,
-        heard.times[0][theirs] - time,
-        said.speaker[mine].astype(np.int16),
-        joins.at(joins.slice_region, time).astype(np.int8),
-        heard.times[1][their_ends] - said.times[1][my_ends],
-    )
+    error = heard.times[0][partner[mine]] - time
+    trusted = believable(error, run[mine])
+    time, error = time[trusted], error[trusted]
+    clock = fit_clock(time / SECOND, error / SECOND)
+    if clock is None or not clock.is_faulty(time):
+        return Timestamps(clock, time)
+    # Repeated text aligns as well with its repeat, so a fault must explain more words than no fault does.
+    given_time, given_error = _coinciding(joins, Clock())
+    if len(_coinciding(joins, clock)[0]) < len(given_time) + FEWEST_POINTS:
+        steady = fit_clock(given_time / SECOND, given_error / SECOND)
+        return Timestamps(steady, given_time)
+    agrees = abs(error / SECOND - clock.error_at(time / SECOND)) <= _NEAR * max(1 + (clock.slope or 0), 1)
+    return Timestamps(clock, time) if agrees.mean() >= _AGREEING else Timestamps(None, NO_INTS)
+
+
+def _coinciding(joins: Joins, clock: Clock) -> tuple[Ints, Ints]:
+    """The times and errors of the measured starts at which, on this clock, both sides have the same word."""
+    said, heard = joins.words
+    time = said.times[0][said.measured[0]]
+    mine = time + said.token[said.measured[0]] * STRIDE
+    time, mine = time[mine.argsort()], np.sort(mine)
+    theirs = np.sort((clock.corrected(heard.times)[0] + heard.token * STRIDE)[heard.measured[0]])
+    match = theirs[nearest(theirs, mine)]
+    mutual = mine[nearest(mine, match)] == mine
+    paired = (mutual & (abs(match - mine) < SMALLEST_JUMP * SECOND)).nonzero()[0]
+    paired = paired[time[paired].argsort()]
+    return time[paired], (match - mine)[paired]

@@ -3,18 +3,22 @@
 Edges vote for a lag in each half minute, and the likeliest path through those votes is the clock.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from attrib.arrays import Floats, Ints, expand, table
+from attrib.arrays import Array, Floats, Ints, expand, table
 from attrib.spans import SECOND, STRIDE, depth, lengths, union_by
 from attrib.transcript import Turns
 
 _WINDOW = 30.0
 _LAG_STEP = 0.5
 _JUMP_COST = 9.0
+# Seconds that the lag may wander, the more for each second of the recording, and at most.
+_REACH, _DRIFT, _MOST_REACH = 120, 0.02, 400
+# These bound the work: a longer recording gets coarser lags, and past 12 hours only a constant one.
+_MOST_LAGS, _MOST_WINDOWS = 1_000_000, 1440
+_PEAKS = 5
 # Per window.
 _MOST_VOTERS = 12
 # Seconds: pauses that do not part a turn, how far beside an edge silence is looked for, and the length of
@@ -51,27 +55,54 @@ def make_edges(turns: Turns, unit: float = 1.0) -> Edges:
     return Edges(times, speaker, weight * np.where(depth(times, beside) == 0, 1, _AMID_SPEECH))
 
 
-def rough_clock(said: Edges, heard: Edges, ratio: float, owner: Ints | None) -> Callable[[Ints], Ints]:
-    """A map from hypothesis times to reference times, good to about a second."""
+def likeliest_lags(said: Edges, heard: Edges, ratio: float) -> list[float]:
+    """The peaks, in seconds and however far off, of the correlation of the two sides' edges."""
+    mine, theirs = said.times / SECOND, heard.times / ratio / SECOND
+    extent = np.ptp(mine) + np.ptp(theirs)
+    step = max(_LAG_STEP / 2, extent / _MOST_LAGS)
+    size = 1 << int(extent / step + 4).bit_length()
+
+    def spectrum(times: Floats, weight: Floats) -> Array:
+        cell = np.rint((times - times.min()) / step).astype(np.int64)
+        return np.fft.rfft([np.bincount(cell[edge], weight[edge], size) for edge in (0, 1)])
+
+    votes = np.fft.irfft((spectrum(mine, said.weight).conj() * spectrum(theirs, heard.weight)).sum(axis=0))
+    votes += (np.roll(votes, 1) + np.roll(votes, -1)) / 2
+    peaks = []
+    for _ in range(_PEAKS):
+        peak = int(votes.argmax())
+        votes[np.arange(peak - 2, peak + 3) % size] = 0
+        peaks.append(peak - size if peak > np.ptp(theirs) / step + 2 else peak)
+    return [float(peak * step + theirs.min() - mine.min()) for peak in peaks]
+
+
+def _voters(times: Floats, weight: Floats) -> Ints:
+    """The most telling edges of each window in order of time, since a system may flicker."""
+    window = times // _WINDOW
+    order = np.lexsort((-weight, window))
+    rank = np.arange(len(order)) - window[order].searchsorted(window[order])
+    order = order[rank < _MOST_VOTERS]
+    return order[times[order].argsort()]
+
+
+def rough_clock(said: Edges, heard: Edges, ratio: float, near: float, owner: Ints | None) -> Ints | None:
+    """The hypothesis's edges on the reference's clock to about a second, given the lag to a minute or two."""
     origin = said.times.min()
-    mine, theirs = (said.times - origin) / SECOND, (heard.times / ratio - origin) / SECOND
-    window = (mine / _WINDOW).astype(np.int64)
-    reach = min(120 + 0.02 * mine.max(), 600)
-    busy, row = np.unique(window, return_inverse=True)
+    mine, theirs = (said.times - origin) / SECOND, (heard.times / ratio - origin) / SECOND - near
+    busy, row = np.unique((mine / _WINDOW).astype(np.int64), return_inverse=True)
+    if len(busy) > _MOST_WINDOWS:
+        return None
+    reach = min(_REACH + _DRIFT * mine.max(), _MOST_REACH)
     shape = len(busy), int(2 * reach / _LAG_STEP) + 3
     votes = np.zeros(shape)
     for edge in (0, 1):
-        order = theirs[edge].argsort()
-        # Only the most telling edges vote where a system flickers.
-        order = order[
-            heard.weight[edge][order] >= np.sort(heard.weight[edge])[-_MOST_VOTERS * len(busy) :][0]
-        ]
-        times = theirs[edge][order]
-        a, b = expand(times.searchsorted(mine[edge] - reach), times.searchsorted(mine[edge] + reach))
-        lag = np.rint((times[b] - mine[edge][a] + reach) / _LAG_STEP).astype(np.int64)
-        weight = said.weight[edge][a] * heard.weight[edge][order][b]
+        a, b = _voters(mine[edge], said.weight[edge]), _voters(theirs[edge], heard.weight[edge])
+        in_a, in_b = expand(*theirs[edge][b].searchsorted(mine[edge][a] + [[-reach], [reach]]))
+        a, b = a[in_a], b[in_b]
+        lag = np.rint((theirs[edge][b] - mine[edge][a] + reach) / _LAG_STEP).astype(np.int64)
+        weight = said.weight[edge][a] * heard.weight[edge][b]
         if owner is not None:
-            weight *= np.where(said.speaker[a] == owner[order][b], 1, _STRANGERS)
+            weight *= np.where(said.speaker[a] == owner[b], 1, _STRANGERS)
         votes += table(row.reshape(2, -1)[edge][a], lag, shape, weight)
     votes[:, 1:-1] += (votes[:, :-2] + votes[:, 2:]) / 2
     votes -= votes.mean(axis=1, keepdims=True)
@@ -81,13 +112,8 @@ def rough_clock(said: Edges, heard: Edges, ratio: float, owner: Ints | None) -> 
         - reach
     )
     bounds = np.maximum.accumulate(busy[1:] * _WINDOW + (lags[1:] + lags[:-1]) / 2)
-
-    def corrected(spans: Ints) -> Ints:
-        seconds = (spans / ratio - origin) / SECOND
-        moved: Ints = ((seconds - lags[bounds.searchsorted(seconds)]) * SECOND).astype(np.int64) + origin
-        return np.maximum.accumulate(moved)
-
-    return corrected
+    moved: Ints = ((theirs - lags[bounds.searchsorted(theirs)]) * SECOND).astype(np.int64) + origin
+    return np.maximum.accumulate(moved)
 
 
 def _likeliest_path(votes: Floats, gaps: Ints, creep_cost: float) -> Ints:
