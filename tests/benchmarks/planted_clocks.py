@@ -93,7 +93,7 @@ def trial(reference, hypothesis, kinds=KINDS, seed=0):
     for kind in kinds:
         faults = {key: draw_fault(kind, lengths[key], generator) for key in reference}
         planted = Corpus({key: hypothesis[key].retimed(fault.move) for key, fault in faults.items()})
-        for key, scores in attrib.score(reference, planted, only="timing").recordings.items():
+        for key, scores in attrib.score(reference, planted, only="timing", excerpt=False).recordings.items():
             timing, fault, length = scores.timing, faults[key], lengths[key]
             recovered = is_recovered(timing, fault, plain[key].timing.offset or 0, length)
             wrong = is_wrong(timing, fault, hypothesis[key].turns(0))
