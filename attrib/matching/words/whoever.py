@@ -83,7 +83,7 @@ def _partners(words: Sides[Words], by_speaker: Alignment, as_written: Ints) -> I
     their_rows, their_middle = _clock(heard, said, inverse(as_written, len(heard)))
     own = by_speaker.partner
     equal, gap = equal_to_partner(said, heard, own), gaps(my_rows, their_rows[:, own])
-    partner = np.where(amid_matches(said, heard, own) | (equal & (gap == 0)), own, -1)
+    partner = np.where(amid_matches(said, heard, own), own, -1)
 
     left, spare = (partner < 0).nonzero()[0], (inverse(partner, len(heard)) < 0).nonzero()[0]
     mine, theirs, apart = equal_nearby(
@@ -95,13 +95,27 @@ def _partners(words: Sides[Words], by_speaker: Alignment, as_written: Ints) -> I
     misplaced = (by_speaker.mapping[said.speaker[mine]] == heard.speaker[theirs]) & ~(
         equal[mine] | matched[theirs]
     )
-    ranked = np.lexsort((apart, between))
+    ranked = np.lexsort((apart, own[mine] != theirs, between))
     ranked = ranked[((between <= _WIDEST_GAP) & ~misplaced)[ranked]]
-    paired, partners = first_come(mine[ranked], theirs[ranked])
-    partner[paired] = partners
+    pairs = _most_pairs(mine[ranked], theirs[ranked])
+    partner[list(pairs.values())] = list(pairs)
 
     unused = inverse(partner, len(heard))[own] < 0
     return np.where((partner < 0) & unused & (gap == 0), own, partner)
+
+
+def _most_pairs(mine: Ints, theirs: Ints) -> dict[int, int]:
+    """Each hypothesis word's partner, by merit. A word gives its own up to one that has no other choice."""
+    said, heard = first_come(mine, theirs)
+    owner = dict(zip(heard, said, strict=True))
+    free, lonely = ~np.isin(theirs, heard), ~np.isin(mine, said)
+    second_choice = dict(zip(*first_come(mine[free], theirs[free]), strict=True))
+    served = set()
+    for word, wanted in zip(mine[lonely].tolist(), theirs[lonely].tolist(), strict=True):
+        if word not in served and (rival := owner[wanted]) in second_choice:
+            owner[second_choice.pop(rival)], owner[wanted] = rival, word
+            served.add(word)
+    return owner
 
 
 def _order(words: Sides[Words], place: Ints, moves: Mask) -> Ints:
