@@ -7,15 +7,25 @@ import numpy as np
 
 from attrib.arrays import Array, Ints
 
+# Gives an order of the people and one of the labels, which settle ties in place of their names.
+Orders = Callable[[], tuple[Ints, Ints]]
 
-def best_mapping(gain: Array) -> Ints:
+
+def best_mapping(gain: Array, orders: Orders | None = None) -> Ints:
     """The mapping with most gain. A pair that gains nothing is left unmapped."""
     people, labels = gain.shape
     if not gain.size:
         return np.full(people, -1)
     favourite: Ints = gain.argmax(axis=1)
-    best = gain[np.arange(people), favourite].tolist()
-    if min(best) > 0 and len(set(favourite.tolist())) == people:
+    most = gain[np.arange(people), favourite]
+    best = most.tolist()
+    distinct = min(best) > 0 and len(set(favourite.tolist())) == people
+    if distinct and (orders is None or np.count_nonzero(most == gain.T) == people):
+        return favourite
+    if orders is not None:
+        rows, columns = orders()
+        found = best_mapping(gain.take(rows, axis=0).take(columns, axis=1))
+        favourite[rows] = np.where(found < 0, -1, columns[found])
         return favourite
     if (top := max(best)) <= 0:
         return np.full(people, -1)
@@ -35,27 +45,18 @@ def best_mapping(gain: Array) -> Ints:
     return chosen
 
 
-def best_mapping_in_order(gain: Array, orders: tuple[Ints, Ints]) -> Ints:
-    """The best mapping, with ties settled by an order of the people and of the labels and not by name."""
-    people, labels = orders
-    mapping = np.empty(len(people), np.int64)
-    mapping[people] = np.append(labels, -1)[best_mapping(gain[people][:, labels])]
-    return mapping
-
-
 def best_mapping_within(
-    bounds: Array, exact_gains: Callable[[Ints, Ints], Array], orders: tuple[Ints, Ints] | None = None
+    bounds: Array, exact_gains: Callable[[Ints, Ints], Array], orders: Orders | None = None
 ) -> Ints:
     """The best mapping, given upper bounds on the gains and a costly way to make some of them exact.
 
     Once every chosen cell is exact no other mapping can do better, so most cells never need to be.
     """
-    orders = orders or (np.arange(bounds.shape[0]), np.arange(bounds.shape[1]))
     gain = bounds.copy()
     exact = gain <= 0
     rivals = 0
     while True:
-        mapping = best_mapping_in_order(gain, orders)
+        mapping = best_mapping(gain, orders)
         people = (mapping >= 0).nonzero()[0]
         people = people[~exact[people, mapping[people]]]
         if not len(people):
@@ -64,7 +65,7 @@ def best_mapping_within(
         wanted[people, mapping[people]] = True
         if rivals > 1:
             # The bounds are proving loose: settle more cells a round, so that rounds stay few.
-            labels = orders[1]
+            labels = orders()[1] if orders else np.arange(gain.shape[1])
             ranked = np.where(exact[people], 1, -gain[people])[:, labels].argsort(axis=1, kind="stable")
             wanted[people[:, None], labels[ranked[:, :rivals]]] = True
         cells = (wanted & ~exact).nonzero()

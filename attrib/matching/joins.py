@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from attrib.arrays import Ints
-from attrib.matching.assignment import best_mapping_in_order
+from attrib.matching.assignment import best_mapping
 from attrib.matching.by_name import map_by_name
 from attrib.matching.time.join import TimeJoin, join_times
 from attrib.matching.time.scope import SILENCE, make_scope
@@ -114,8 +114,13 @@ class Joins:
     def time_mapping(self) -> Ints:
         stage = "scored" if self.settings.rules.maps_on_scored_time else "mapped"
         time = self.counted_time
-        orders = _by_activity(time.reference, self.shape[0]), _by_activity(time.hypothesis, self.shape[1])
-        return best_mapping_in_order(time.shared(self.durations[stage]), orders)
+        return best_mapping(
+            time.shared(self.durations[stage]),
+            lambda: (
+                _by_activity(time.reference, self.shape[0]),
+                _by_activity(time.hypothesis, self.shape[1]),
+            ),
+        )
 
     @cached_property
     def name_mapping(self) -> Ints:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from attrib.arrays import Array, Ints, expand, running_total
-from attrib.matching.assignment import best_mapping_within, inverse
+from attrib.matching.assignment import Orders, best_mapping_within, inverse
 from attrib.text.words import Words
 
 
@@ -47,9 +47,9 @@ def _without(words: Ints, positions: list[int]) -> Ints:
     return words[~gone]
 
 
-def speaking_orders(reference: Words, hypothesis: Words, shape: tuple[int, int]) -> tuple[Ints, Ints]:
+def speaking_orders(reference: Words, hypothesis: Words, shape: tuple[int, int]) -> Orders:
     """What settles a tie between mappings, as in meeteval."""
-    return reference.first_heard(shape[0]), hypothesis.first_heard(shape[1])
+    return lambda: (reference.first_heard(shape[0]), hypothesis.first_heard(shape[1]))
 
 
 def align_in_order(reference: Ints, hypothesis: Ints) -> Ints:

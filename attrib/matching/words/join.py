@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from attrib.arrays import Array, Ints, Mask, expand, table
-from attrib.matching.assignment import best_mapping_in_order, inverse
+from attrib.matching.assignment import best_mapping, inverse
 from attrib.matching.words.alignment import Alignment, speaking_orders
 from attrib.spans import SECOND, STRIDE
 from attrib.text.words import Words
@@ -96,7 +96,7 @@ def with_best_mapping(
     reference: Words, hypothesis: Words, partner: Ints, shape: tuple[int, int]
 ) -> Alignment:
     shared = words_by_pair(reference, hypothesis, partner, shape)
-    return Alignment(partner, best_mapping_in_order(shared, speaking_orders(reference, hypothesis, shape)))
+    return Alignment(partner, best_mapping(shared, speaking_orders(reference, hypothesis, shape)))
 
 
 def _classify(reference: Words, hypothesis: Words, partner: Ints, mapping: Ints) -> WordJoin:
