@@ -24,7 +24,11 @@ def best_mapping(gain: Array, orders: Orders | None = None) -> Ints:
         return favourite
     if orders is not None:
         rows, columns = orders()
-        found = best_mapping(gain.take(rows, axis=0).take(columns, axis=1))
+        ordered = gain.take(rows, axis=0).take(columns, axis=1).astype(np.float64)
+        # First goes with first on a tie. Gains are whole numbers, and all the nudges add up to less than one.
+        level = (ordered.diagonal() > 0).nonzero()[0]
+        ordered[level, level] += 1 / (len(level) + 1)
+        found = best_mapping(ordered)
         favourite[rows] = np.where(found < 0, -1, columns[found])
         return favourite
     if (top := max(best)) <= 0:

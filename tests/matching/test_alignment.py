@@ -157,3 +157,11 @@ def test_rows_that_start_together_keep_file_order_only_as_in_meeteval(normalize,
 def test_words_with_the_same_times_keep_the_order_of_their_file():
     for text in ("twenty five", "five twenty"):
         assert total([("A", 0, 1, text)], [("x", 0, 1, word) for word in text.split()]).cpwer.errors == 0
+
+
+@pytest.mark.parametrize("labels", ["xy", "yx"])
+def test_people_who_say_the_same_are_mapped_in_order_of_speaking(labels):
+    said = [("A", 0, 12, "we will ship"), ("B", 10, 22, "we will ship")]
+    heard = [(label, *row[1:]) for label, row in zip(labels, said, strict=True)]
+    untimed = [{"speaker": row[0], "text": row[3]} for row in heard]
+    assert [each.word_label for each in attrib.score(records(said), untimed).total.speakers] == list(labels)
