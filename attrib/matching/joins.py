@@ -188,13 +188,6 @@ class Joins:
         """tcpWER's alignment, or without times cpWER's."""
         return self.timed_alignment if self.has_word_times else self.stream_alignment
 
-    def named_alignment(self) -> Alignment:
-        if np.array_equal(self.name_mapping, self.speaker_alignment.mapping):
-            return self.speaker_alignment
-        if self.has_word_times:
-            return align_timed(*self.words, self.shape, ticks(self.settings.word_collar), self.name_mapping)
-        return align_streams(*self.words, self.shape, self.name_mapping)
-
     @property
     @kept
     def word_join(self) -> WordJoin:

@@ -72,6 +72,7 @@ IDENTIFICATION = Measure(
             "Identification",
             "second",
             question=3,
+            since=2,
             by_recording=False,
         ),
     ),

@@ -121,17 +121,25 @@ CPWER = headline(
     lambda joins: word_errors(joins.words, joins.stream_alignment),
 )
 WER = headline(
-    Figure("wer", "Words wrong, whoever spoke (WER)", "WER", "word"),
+    Figure("wer", "Words wrong, whoever spoke (WER)", "WER", "word", since=2),
     Needs.WORDS,
     lambda joins: word_errors(joins.words, joins.plain_alignment),
 )
 WDER = headline(
-    Figure("wder", "Words under the wrong speaker (WDER)", "WDER", "word", by_recording=False),
+    Figure(
+        "wder",
+        "Words under the wrong speaker (WDER)",
+        "WDER",
+        "word",
+        by_recording=False,
+        of_matches=True,
+        since=2,
+    ),
     Needs.WORDS,
     lambda joins: wder(joins.words, joins.plain_alignment),
 )
 CER = headline(
-    Figure("cer", "Characters wrong (CER)", "CER", "character", by_recording=False),
+    Figure("cer", "Characters wrong (CER)", "CER", "character", by_recording=False, since=2),
     Needs.WORDS,
     lambda joins: cer(joins.words, joins.whoever_spoke),
 )
