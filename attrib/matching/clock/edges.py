@@ -47,7 +47,7 @@ _SAME_UNIT = 0.4, 2.5
 # How far a fitted rate may stray from the ratio that was tried, and that ratio from the sides' lengths.
 _RATE_LEEWAY, _LENGTH_LEEWAY = 0.03, 0.25
 # Seconds within which edges pair, ever closer.
-_REACHES = 1.5, 0.75
+_REACHES = 1.5, 1.0, 0.75
 _START_AND_END = np.array([[0], [STRIDE]])
 
 
@@ -271,11 +271,11 @@ def _merit(found: _Judged) -> float:
 
 
 def _ratios(said: Edges, heard: Edges) -> list[float]:
-    """No stretch, and then the two ratios nearest to that of the sides' lengths."""
+    """No stretch, and then the ratios that the lengths of the two sides allow."""
     seen = max(int(np.ptp(heard.times)), 1) / max(int(np.ptp(said.times)), 1)
     distance = {ratio: abs(log(seen / ratio)) for ratio in KNOWN_RATIOS}
     allowed = (ratio for ratio in distance if distance[ratio] < _LENGTH_LEEWAY)
-    return [1.0, *sorted(allowed, key=distance.__getitem__)[:2]]
+    return [1.0, *sorted(allowed, key=distance.__getitem__)]
 
 
 def _refine(said: _Reference, rough: _Judged) -> _Judged:
