@@ -23,6 +23,14 @@ class Turns(NamedTuple):
     speaker: Ints
     confidence: Floats | None = None
 
+    def by_activity(self, speakers: int = 0) -> Ints:
+        """An order of speakers that depends only on when they speak."""
+        starts, ends = self.times
+        order: Ints = np.lexsort(
+            [np.bincount(self.speaker, key, speakers) for key in (starts * ends, ends, starts)]
+        )
+        return order
+
 
 NO_TURNS = Turns(NO_SPANS, NO_INTS)
 

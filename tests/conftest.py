@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from tests.support import SHARED, require
 
@@ -11,6 +11,8 @@ settings.register_profile(
     max_examples=150,
     deadline=None,
     database=None,
+    # Shrinking a whole run of the scorer takes minutes.
+    phases=[Phase.explicit, Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")

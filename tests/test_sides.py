@@ -38,7 +38,7 @@ def test_two_globs_are_refused(write):
         attrib.score(reference[0], reference[1:] + files(write, "hyp"))
 
 
-TURNS = [("AB"[at % 2], 10 * at, 10 * at + 6 + at * at % 4) for at in range(30)]
+TURNS = [("AB"[at % 2], 10 * at + at**3 % 31 / 10, 10 * at + 6 + at**2 % 29 / 10) for at in range(30)]
 
 
 @pytest.mark.parametrize("part", [TURNS[:6], TURNS[12:18], TURNS[:3] + TURNS[-3:]])

@@ -24,12 +24,10 @@ def trusted_partners(joins: Joins) -> Ints:
     that went to the wrong label, and is asked only when the first way leaves many unpaired.
     """
     said, heard = joins.words
-    found = _trusted(said, heard, joins.stream_alignment.partner, said.streams, heard.streams)
+    found = _trusted(said, heard, joins.stream_alignment.partner, by_speaker=True)
     partner = found[0]
     if (partner >= 0).sum() < _WELL_PAIRED * min(len(said), len(heard)):
-        plain = _trusted(
-            said, heard, joins.plain_alignment.partner, np.arange(len(said)), np.arange(len(heard))
-        )
+        plain = _trusted(said, heard, joins.plain_alignment.partner, by_speaker=False)
         free = (partner < 0) & (plain[0] >= 0)
         free[free] = inverse(partner, len(heard))[plain[0, free]] < 0
         found[:, free] = plain[:, free]
@@ -74,12 +72,15 @@ def believable(errors: Ints, run: Ints) -> Mask:
     return near
 
 
-def _trusted(said: Words, heard: Words, partner: Ints, said_order: Ints, heard_order: Ints) -> Ints:
+def _trusted(said: Words, heard: Words, partner: Ints, *, by_speaker: bool) -> Ints:
     """Keep the equal pairs whose neighbours match too."""
+    said_order, heard_order = (side.streams if by_speaker else np.arange(len(side)) for side in (said, heard))
     mine = equal_to_partner(said, heard, partner)[said_order].nonzero()[0]
     theirs = inverse(heard_order, len(heard))[partner[said_order[mine]]]
     new_run = np.ones(len(mine), bool)
     new_run[1:] = (mine[1:] - mine[:-1] != 1) | (theirs[1:] - theirs[:-1] != 1)
+    for speaker in (said.speaker[said_order[mine]], heard.speaker[heard_order[theirs]]):
+        new_run[1:] |= by_speaker & (speaker[1:] != speaker[:-1])
     run = new_run.cumsum()
     length = np.bincount(run)[run]
     keep = length >= min(_SHORTEST_RUN, max(len(said), 2))

@@ -25,7 +25,7 @@ from attrib.settings import Settings
 from attrib.sides import Side, Sides
 from attrib.spans import crossings, ticks
 from attrib.text.words import Lexicon, Words, make_words
-from attrib.transcript import NO_TEXT, Transcript, Turns
+from attrib.transcript import NO_TEXT, Transcript
 
 T = TypeVar("T")
 Made = dict[str, Any]
@@ -62,15 +62,6 @@ def once(make: Callable[["Joins"], T], *, kept: bool = False) -> Callable[["Join
 def kept(make: Callable[["Joins"], T]) -> Callable[["Joins"], T]:
     """As `once`, and the result holds on to it: for what the views show and is slow to make again."""
     return once(make, kept=True)
-
-
-def _by_activity(turns: Turns, speakers: int) -> Ints:
-    """An order of speakers that depends only on when they speak."""
-    starts, ends = turns.times
-    order: Ints = np.lexsort(
-        [np.bincount(turns.speaker, key, speakers) for key in (starts * ends, ends, starts)]
-    )
-    return order
 
 
 class Joins:
@@ -117,8 +108,8 @@ class Joins:
         return best_mapping(
             time.shared(self.durations[stage]),
             lambda: (
-                _by_activity(time.reference, self.shape[0]),
-                _by_activity(time.hypothesis, self.shape[1]),
+                time.reference.by_activity(self.shape[0]),
+                time.hypothesis.by_activity(self.shape[1]),
             ),
         )
 

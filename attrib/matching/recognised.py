@@ -57,6 +57,8 @@ def _in_phrase(partner: Ints, equal: Mask, said: Words, heard: Words) -> Mask:
     order = said.streams
     place = np.append(inverse(heard.streams, len(heard)), -1)[partner[order]]
     linked = equal[order[1:]] & equal[order[:-1]] & (place[1:] - place[:-1] == 1)
+    speakers = np.array((said.speaker, np.append(heard.speaker, -1)[partner]))[:, order]
+    linked &= (speakers[:, 1:] == speakers[:, :-1]).all(axis=0)
     run = running_total(~linked)[: len(order)]
     found = np.zeros(len(order), bool)
     found[order] = np.bincount(run)[run] >= _SHORTEST_PHRASE

@@ -21,6 +21,8 @@ KNOWN_RATIOS = {
 }
 FEWEST_POINTS = 5
 SMALLEST_JUMP = 0.5
+# A clock that all but stands still cannot be undone.
+_SLOWEST_RATE = 1e-4
 # An offset alone takes fewer points than a line.
 _FEWEST_STEADY = 4
 # A step that is undone sooner is a misplaced passage, not a change of clock.
@@ -104,7 +106,9 @@ def fit_clock(times: Floats, errors: Floats) -> Clock | None:
             break
     span = float(times[-1] - times[0])
     clear = abs(slope) > _CLEAR_DEVIATIONS * uncertainty and abs(slope) * span > _CLEAR_SECONDS
-    supported = slope > -1 and (clear or span >= _LONG_RECORDING or uncertainty * 3600 < _PRECISE_DRIFT)
+    supported = 1 + slope > _SLOWEST_RATE and (
+        clear or span >= _LONG_RECORDING or uncertainty * 3600 < _PRECISE_DRIFT
+    )
     residual = errors - slope * times if supported else errors
     if not supported and len(bounds) > 2:
         bounds = _pieces(times, residual)

@@ -30,7 +30,12 @@ def pair_timestamps(joins: Joins) -> Timestamps:
     if uem is not None:
         inside = depth(uem, turns.times.sum(axis=0) // 2) > 0
         turns = Turns(turns.times[:, inside], turns.speaker[inside])
-    return Timestamps(*clock_from_edges(turns, joins.turns.hypothesis))
+    return Timestamps(*clock_from_edges(_anonymous(turns), _anonymous(joins.turns.hypothesis)))
+
+
+def _anonymous(turns: Turns) -> Turns:
+    """Renumbered, so that no tie goes by the spelling of a label."""
+    return Turns(turns.times, turns.by_activity().argsort()[turns.speaker])
 
 
 def _from_words(joins: Joins) -> Timestamps:
@@ -64,5 +69,5 @@ def _coinciding(joins: Joins, clock: Clock) -> tuple[Ints, Ints]:
     match = theirs[nearest(theirs, mine)]
     mutual = mine[nearest(mine, match)] == mine
     paired = (mutual & (abs(match - mine) < SMALLEST_JUMP * SECOND)).nonzero()[0]
-    paired = paired[time[paired].argsort()]
+    paired = paired[np.lexsort(((match - mine)[paired], time[paired]))]
     return time[paired], (match - mine)[paired]
