@@ -52,6 +52,21 @@ class ReadOptions(Options, frozen=True, kw_only=True):
     encoding: Annotated[
         tuple[str, ...], Several("[GLOB=]NAME", "For files that are not UTF-8: cp1252, or '*.stm=cp1252'.")
     ] = ()
+    columns: Annotated[
+        tuple[str, ...],
+        Several("ROLE=NAME", "What a column or JSON key holds: recording=call_id, or ignore=notes."),
+    ] = ()
+    time_unit: Annotated[
+        tuple[str, ...],
+        Several("[GLOB=]UNIT", "For times that do not name their unit: s, ms, or '*.csv=ms'."),
+    ] = ()
+    start_time: Annotated[
+        str | None, Option("H:MM:SS", "When the recording began, for files stamped with the time of day.")
+    ] = None
+    skip_bad_rows: Annotated[bool, Flag("Leave out rows that cannot be read, and count them.")] = False
+
+
+USUAL_READING = ReadOptions()
 
 
 class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
@@ -104,6 +119,10 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
             "threshold": f"{self.threshold:g}",
             "tiers": _listed(glob for each in readings for glob in each.tiers),
             "pattern": _listed(each.pattern for each in readings),
+            "columns": _listed(choice for each in readings for choice in each.columns),
+            "time-unit": _listed(choice for each in readings for choice in each.time_unit),
+            "start-time": _listed(each.start_time for each in readings),
+            "bad-rows": any(each.skip_bad_rows for each in readings) and "skipped",
         }
         return "|".join(f"{key}:{value}" for key, value in parts.items() if value)
 

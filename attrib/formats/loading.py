@@ -21,11 +21,10 @@ from attrib.formats.parsing.source import Source, read_text
 from attrib.formats.readers import uem
 from attrib.formats.readers.detect import SUFFIXES, read_document
 from attrib.option_kinds import is_path
-from attrib.settings import ReadOptions
+from attrib.settings import USUAL_READING, ReadOptions
 from attrib.transcript import Corpus
 
 UNNAMED = "recording"
-USUAL = ReadOptions()
 _MOST_NOTICES = 20
 _KINDS = ("turns", "segments", "words", "marks")
 
@@ -59,7 +58,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def load(side: Any, options: ReadOptions = USUAL) -> Corpus:
+def load(side: Any, options: ReadOptions = USUAL_READING) -> Corpus:
     """Read one side: a file, a folder, a list of those, or an object in memory."""
     if isinstance(side, Corpus):
         return side
@@ -74,7 +73,7 @@ def load(side: Any, options: ReadOptions = USUAL) -> Corpus:
             make_corpus(readings, notices), name=name, paths=tuple(str(file.path) for file in files)
         )
     else:
-        corpus = make_corpus(_read_objects(side, options.tiers), notices)
+        corpus = make_corpus(_read_objects(side, options), notices)
     return replace(corpus, read_with=options)
 
 
@@ -82,7 +81,7 @@ def read_files(files: list[File], options: ReadOptions, notices: list[str]) -> I
     matcher = compile_pattern(options.pattern) if options.pattern else None
     unmatched = []
     for file in files:
-        source = Source(str(file.path), read_text(file.path, options.encoding), options.tiers)
+        source = Source(str(file.path), read_text(file.path, options.encoding), options)
         document = read_document(source)
         named = match_pattern(matcher, file) if matcher else None
         if named and "speaker" in named and not _name_speaker(document, named["speaker"]):
@@ -112,11 +111,11 @@ def _name_speaker(document: Document, speaker: str) -> bool:
     return True
 
 
-def _read_objects(side: Any, tiers: Sequence[str]) -> Iterator[Reading]:
+def _read_objects(side: Any, options: ReadOptions) -> Iterator[Reading]:
     from attrib.formats.readers.objects import by_recording, read_object
 
     for recording, value in by_recording(side):
-        source = Source(recording or type(value).__name__, tiers=tiers)
+        source = Source(recording or type(value).__name__, options=options)
         document = read_object(source, value)
         validate(source, document)
         if recording:
@@ -169,7 +168,7 @@ def split_by_recording(rows: Rows) -> Iterator[tuple[str, Rows]]:
         yield recording, rows.take(which) if changes else rows
 
 
-def load_uem(regions: Any, options: ReadOptions = USUAL) -> Uem:
+def load_uem(regions: Any, options: ReadOptions = USUAL_READING) -> Uem:
     """The regions to score: a UEM file or folder, a Timeline, (start, end) pairs, or a dict of those."""
     if isinstance(regions, Uem):
         return regions

@@ -11,13 +11,14 @@ from attrib import limits
 from attrib.errors import InputError, quote
 from attrib.formats.checksums import note_if_piped
 from attrib.formats.files import AUDIO_SUFFIXES
+from attrib.settings import USUAL_READING, ReadOptions
 
 _MOST_PROBLEMS = 1000
 
 
 class Source:
-    def __init__(self, name: str, text: str = "", tiers: Sequence[str] = ()) -> None:
-        self.name, self.text, self.tiers = name, text, tiers
+    def __init__(self, name: str, text: str = "", options: ReadOptions = USUAL_READING) -> None:
+        self.name, self.text, self.options = name, text, options
         self.problems: list[str] = []
         self.notices: list[str] = []
         # A reader whose places are not line numbers replaces this.

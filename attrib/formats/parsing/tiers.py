@@ -43,7 +43,7 @@ def _kind_and_speaker(tier: Tier) -> tuple[str | None, str]:
 
 
 def read_tiers(source: Source, format: str, tiers: list[Tier]) -> Document:
-    if source.tiers:
+    if source.options.tiers:
         chosen = [tier for tier in tiers if _is_chosen(tier.name, source)]
         if not chosen:
             raise source.failure(
@@ -60,21 +60,21 @@ def read_tiers(source: Source, format: str, tiers: list[Tier]) -> Document:
         rows = tier.rows.take(
             np.array([bool(text) and text not in _SILENCE for text in tier.rows.text], bool)
         )
-        if not rows.size or (kind == "phones" and tier.name not in source.tiers):
+        if not rows.size or (kind == "phones" and tier.name not in source.options.tiers):
             continue
         if kind == "overlap":
             rows.text[:] = "overlap"
             marks.append(rows)
         elif (
             kind == "other"
-            and not (source.tiers and not any(each != "other" for each, _ in kinds))
-            and tier.name not in source.tiers
+            and not (source.options.tiers and not any(each != "other" for each, _ in kinds))
+            and tier.name not in source.options.tiers
         ):
             skipped.append(tier.name)
         elif _holds_names(tier.name, rows, unowned_text):
             named.append(rows._replace(speaker=rows.text))
         else:
-            if kind is None and not tier.participant and not source.tiers:
+            if kind is None and not tier.participant and not source.options.tiers:
                 guessed.append(tier.name)
             if kind not in ("words", "utterances"):
                 kind, speaker = (
@@ -113,7 +113,7 @@ def read_tiers(source: Source, format: str, tiers: list[Tier]) -> Document:
 
 
 def _is_chosen(name: str, source: Source) -> bool:
-    return any(name == glob or fnmatchcase(name.casefold(), glob.casefold()) for glob in source.tiers)
+    return any(name == glob or fnmatchcase(name.casefold(), glob.casefold()) for glob in source.options.tiers)
 
 
 def _holds_names(name: str, rows: Rows, unowned_text: bool) -> bool:
