@@ -121,6 +121,8 @@ class Document:
     from_service: bool = False
     # The accepted scorers tell these labels apart by letter case, so attrib does too.
     exact_labels: bool = False
+    # Whether the file says what its times count, so that no option or audit need.
+    unit_known: bool = False
     # Recordings that the file names although it has no rows for them.
     silent_recordings: list[str] = field(default_factory=list)
 
