@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,16 +30,22 @@ def seconds(
     columns: dict[str, Sequence[Any]],
     *,
     decimal_comma: bool = False,
+    unit: float | Mapping[str, float] = 1.0,
 ) -> list[Floats]:
-    """Columns of times, with NaN for an empty cell. They are read together, as they share a notation."""
+    """Columns of times, with NaN for an empty cell. They are read together, as they share a notation.
+
+    `unit` is the seconds that a bare number counts, for all columns or by name.
+    Cells such as `1500ms` and `0:01.5` have their own.
+    """
     parsed = []
     comma: str | None = "." if decimal_comma else None
     for name, cells in columns.items():
+        scale = unit.get(name, 1.0) if isinstance(unit, Mapping) else unit
         try:
             kinds = set(map(type, cells))
             if not kinds <= {str, float, int} or (str in kinds and "_" in "".join(map(str, cells))):
                 raise ValueError
-            values = np.array(cells, float)
+            values = np.array(cells, float) * scale
             if not np.isfinite(values).all():
                 raise ValueError
         except (ValueError, OverflowError):
@@ -47,7 +53,7 @@ def seconds(
                 _comma_means([cell for each in columns.values() for cell in each]) if comma is None else comma
             )
             values = np.array(
-                [_time(source, *pair, name, comma) for pair in zip(places, cells, strict=True)], float
+                [_time(source, *pair, name, comma, scale) for pair in zip(places, cells, strict=True)], float
             )
         parsed.append(values)
     return parsed
@@ -61,7 +67,7 @@ def _comma_means(cells: list[Any]) -> str:
     return "" if any("." in text for text in texts) else ","
 
 
-def _time(source: Source, place: int, cell: Any, name: str, comma: str) -> float:
+def _time(source: Source, place: int, cell: Any, name: str, comma: str, scale: float) -> float:
     if cell is None:
         return UNKNOWN
     text = str(cell).strip().replace("−", "-")
@@ -69,7 +75,6 @@ def _time(source: Source, place: int, cell: Any, name: str, comma: str) -> float
         return UNKNOWN
     if clock := re.fullmatch(CLOCK, text):
         return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
-    scale = 1.0
     if (unit := re.fullmatch(r"(.*\d)\s*([a-z]+)", text)) and unit[2] in _UNITS:
         text, scale = unit[1], _UNITS[unit[2]]
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}(?:[ '’\xa0\u202f]\d{3})+(?:[.,]\d*)?", text):
