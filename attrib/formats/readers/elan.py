@@ -5,6 +5,7 @@ from attrib.formats.parsing.numbers import seconds
 from attrib.formats.parsing.rows import Document, Row, from_list
 from attrib.formats.parsing.source import Source
 from attrib.formats.parsing.tiers import Tier, read_tiers
+from attrib.formats.parsing.xml_tree import xml_root
 
 
 def recognises(lines: list[str]) -> bool:
@@ -12,16 +13,7 @@ def recognises(lines: list[str]) -> bool:
 
 
 def read(source: Source) -> Document:
-    from xml.etree import ElementTree
-
-    if "<!ENTITY" in source.text:
-        raise source.failure("declares XML entities, which ELAN never does; save it again from ELAN")
-    try:
-        root = ElementTree.fromstring(source.text.lstrip())
-    except ElementTree.ParseError as error:
-        raise source.failure(f"not valid XML ({error}); save it again from ELAN", error.position[0]) from None
-    if root.tag != "ANNOTATION_DOCUMENT":
-        raise source.failure("XML, but not an ELAN document; export it as CSV or TextGrid", 1)
+    root = xml_root(source, "ANNOTATION_DOCUMENT", "ELAN")
     ids: list[str] = []
 
     def place_of(identifier: str) -> int:
