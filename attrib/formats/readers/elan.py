@@ -1,11 +1,17 @@
 """ELAN's .eaf: tiers of annotations that point at time slots, or at other annotations."""
 
+import re
+from typing import TYPE_CHECKING
+
 from attrib.errors import quote
 from attrib.formats.parsing.numbers import seconds
 from attrib.formats.parsing.rows import Document, Row, from_list
 from attrib.formats.parsing.source import Source
 from attrib.formats.parsing.tiers import Tier, read_tiers
 from attrib.formats.parsing.xml_tree import xml_root
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 
 def recognises(lines: list[str]) -> bool:
@@ -27,7 +33,7 @@ def read(source: Source) -> Document:
     source.locate = locate
     slots = {slot.get("TIME_SLOT_ID", ""): slot.get("TIME_VALUE") for slot in root.iter("TIME_SLOT")}
     [values] = seconds(source, list(map(place_of, slots)), {"TIME_VALUE": list(slots.values())})
-    time = dict(zip(slots, (values / 1000).tolist(), strict=True))
+    time = dict(zip(slots, ((values + _origin(source, root)) / 1000).tolist(), strict=True))
     annotations = {each.get("ANNOTATION_ID", ""): each for each in root.iterfind("TIER/ANNOTATION/*")}
     tiers = []
     for tier in root.iter("TIER"):
@@ -50,11 +56,20 @@ def read(source: Source) -> Document:
                 rows.append(Row(place, time[refs[0]], time[refs[1]], text=text))
                 previous = anchor
         name, participant = tier.get("TIER_ID", ""), tier.get("PARTICIPANT", "").strip()
-        tiers.append(
-            (Tier(name, from_list(rows), participant, "PARENT_REF" in tier.attrib), tier.get("PARENT_REF"))
-        )
-    owners = {tier.name: tier.participant for tier, _ in tiers}
+        tiers.append(Tier(name, from_list(rows), participant, tier.get("PARENT_REF")))
+    owners = {tier.name: tier.participant for tier in tiers}
     owned = [
-        tier._replace(participant=tier.participant or owners.get(parent or "", "")) for tier, parent in tiers
+        tier._replace(participant=tier.participant or owners.get(tier.parent or "", "")) for tier in tiers
     ]
     return read_tiers(source, "ELAN", owned)
+
+
+def _origin(source: Source, root: "Element") -> float:
+    """Milliseconds into the media at which ELAN's clock starts. The audio outranks the video."""
+    media = sorted(root.iter("MEDIA_DESCRIPTOR"), key=lambda each: "audio" not in each.get("MIME_TYPE", ""))
+    origin = media[0].get("TIME_ORIGIN", "0") if media else "0"
+    if not re.fullmatch(r"-?\d{1,12}", origin):
+        raise source.failure(f"TIME_ORIGIN is {quote(origin)}; write it as whole milliseconds")
+    if int(origin):
+        source.notices.append(f"times were moved by the media's TIME_ORIGIN of {int(origin) / 1000:g} s")
+    return int(origin)
