@@ -2,8 +2,10 @@
 
 import pytest
 
+import attrib
 from attrib.formats.parsing.source import Source
 from attrib.formats.readers import chat, transcriber
+from tests.support import rows_of, textgrid, turns_of
 
 SAMPLES = {
     "m.trs": """<?xml version="1.0" encoding="ISO-8859-1"?>
@@ -71,3 +73,96 @@ def test_chat_bullets_and_continuation_lines():
 )
 def test_chat_codes_leave_what_was_said(coded, plain):
     assert list(chat.read(Source("m.cha", f"@Begin\n*ANN:\t{coded}\n")).segments.text) == [plain]
+
+
+def elan(*tiers, header=""):
+    """Tiers are (name, parent, items). An item is (start, end, text), or (parent's item number, text)."""
+    slots = "".join(f'<TIME_SLOT TIME_SLOT_ID="t{at}" TIME_VALUE="{at}000"/>' for at in range(9))
+    lines = [f"<ANNOTATION_DOCUMENT><HEADER>{header}</HEADER><TIME_ORDER>{slots}</TIME_ORDER>"]
+    for name, parent, items in tiers:
+        lines.append(f'<TIER TIER_ID="{name}"' + (f' PARENT_REF="{parent}">' if parent else ">"))
+        for number, (*at, text) in enumerate(items):
+            tag = "ALIGNABLE_ANNOTATION" if at[1:] else "REF_ANNOTATION"
+            link = f'TIME_SLOT_REF1="t{at[0]}" TIME_SLOT_REF2="t{at[-1]}"'
+            link = link if at[1:] else f'ANNOTATION_REF="{parent}{at[0]}"'
+            value = f"<ANNOTATION_VALUE>{text}</ANNOTATION_VALUE>"
+            lines.append(
+                f'<ANNOTATION><{tag} ANNOTATION_ID="{name}{number}" {link}>{value}</{tag}></ANNOTATION>'
+            )
+        lines.append("</TIER>")
+    return "\n".join([*lines, "</ANNOTATION_DOCUMENT>"])
+
+
+IDS = ("ref@Ida", None, [(0, 2, "harbour_001")])
+IDA = ("Ida", [(0, 2, "red boats")])
+SAMPLES["ids.eaf"] = elan(
+    IDS,
+    ("spoken@Ida", "ref@Ida", [(0, "red boats")]),
+    ("ft@Ida", "ref@Ida", [(0, "rote Boote")]),
+    ("words-a1", "spoken@Ida", [(0, "red"), (0, "boats")]),
+    header='<MEDIA_DESCRIPTOR MIME_TYPE="video/mp4" TIME_ORIGIN="7"/>'
+    '<MEDIA_DESCRIPTOR MIME_TYPE="audio/x-wav" TIME_ORIGIN="10000"/>',
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rows"),
+    [
+        ("m.eaf", SAMPLES["ids.eaf"], [("Ida", 10, 12, "red boats")]),
+        (
+            "m.eaf",
+            elan(("Ida", None, IDA[1]), ("parts", "Ida", [(0, 1, "red"), (1, 2, "boats")])),
+            [("Ida", 0, 1, "red"), ("Ida", 1, 2, "boats")],
+        ),
+        ("m.stm", "m 1 Ann 0 2.5 3.5 up\nm 1 Bo 3 5 no", [("Ann", 0, 2.5, "3.5 up"), ("Bo", 3, 5, "no")]),
+        ("m.stm", "m A m_A_inter_segment_gap 0 1\nm A m_A 1 2 a b", [("m_A", 1, 2, "a b")]),
+        ("m.ctm", "m 1 0 1 we 1 lex ann\nm 1 1 1 cough 1 non-lex null", [("ann", 0, 1, "we")]),
+    ],
+)
+def test_each_word_is_read_once(write, name, text, rows):
+    transcript = attrib.load(write(name, text))["m"]
+    assert (rows_of(transcript), transcript.speakers) == (rows, tuple(dict.fromkeys(row[0] for row in rows)))
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "speaks"),
+    [
+        ("Mau", ["not before noon"], True),
+        ("Bo (phone)", ["not before noon"], True),
+        ("Bo", ["mhm"] * 6, True),
+        ("Bo", ["[inaudible]"] * 6, True),
+        ("silences", ["sounding", "silent"], False),
+        ("phones", ["r", "EH1", "d"], False),
+        ("blik Ida", ["left", "right"] * 3, False),
+        ("Bo", ["silent", "#", "_", "(0.7)", "(.) (-)"], False),
+    ],
+)
+def test_who_is_a_speaker(write, name, labels, speaks):
+    tier = (name, [(at, at + 1, label) for at, label in enumerate(labels)])
+    assert set(attrib.load(write("m.TextGrid", textgrid([IDA, tier])))["m"].speakers) - {"Ida"} == (
+        {name} if speaks else set()
+    )
+
+
+def test_praats_silences_are_turns_without_words(write):
+    grid = textgrid([("Ida", [(0, 1, "silent"), (1, 2, "sounding")])])
+    transcript = attrib.load(write("m.TextGrid", grid))["m"]
+    assert (turns_of(transcript), transcript.text) == ([("Ida", 1, 2)], None)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "tier"),
+    [
+        (
+            "m.eaf",
+            elan(IDS, ("en", "ref@Ida", [(0, "red boats")]), ("de", "ref@Ida", [(0, "rote Boote")])),
+            "en",
+        ),
+        ("m.TextGrid", textgrid([IDA, ("Ida text", [(0, 2, "rote Boote")])]), "Ida"),
+        ("m.TextGrid", textgrid([IDA, ("Bo", [(at, at + 0.5, "tak") for at in range(4)])]), "Ida"),
+    ],
+)
+def test_an_open_choice_of_tiers_is_the_users(write, name, text, tier):
+    with pytest.raises(attrib.InputError, match="--tiers"):
+        attrib.load(path := write(name, text))
+    assert attrib.load(path, tiers=tier)["m"].text.rows() == ["red boats"]

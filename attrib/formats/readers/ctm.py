@@ -8,6 +8,8 @@ from attrib.formats.parsing.rows import Document, make_rows
 from attrib.formats.parsing.source import Source
 
 _EMPTY = ("NA", "<NA>", "NULL")
+# Token types for coughs, noises and the like.
+_NOT_WORDS = ("non-lex", "misc", "noscore")
 
 
 def recognises(lines: list[str]) -> bool:
@@ -34,7 +36,7 @@ def read(source: Source) -> Document:
             source.problem(
                 number, f"CTM alternatives ({quote(fields[4])}) are not supported; keep one of them"
             )
-        else:
+        elif len(fields) < 7 or fields[6].lower() not in _NOT_WORDS:
             places.append(number)
             lines.append(fields)
             channels[fields[0]].add(fields[1])
@@ -45,7 +47,7 @@ def read(source: Source) -> Document:
         source.notices.append("each CTM channel was taken as a speaker")
     speakers = [
         line[7]
-        if len(line) == 8 and line[7] not in _EMPTY
+        if len(line) == 8 and line[7].upper() not in _EMPTY
         else f"channel {line[1]}"
         if len(channels[line[0]]) > 1
         else ""
