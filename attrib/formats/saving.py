@@ -34,7 +34,9 @@ def save(side: Transcripts, out: Path, to: str | None, join_gap: float, inputs: 
         )
     target = FORMATS[name]
     if target.needs_times and (untimed := [key for key, each in side.items() if not each.timed]):
-        raise InputError(f"{some(untimed)} has no times, which {name} needs; write .json or .csv")
+        raise InputError(
+            f"{some(untimed)} has no times or only starts, and {name} needs both ends; write .json or .csv"
+        )
     if named and target.one_recording and len(side) > 1:
         raise InputError(
             f"{out}: holds one recording, and there are {len(side)}; give a folder and --to {name}"
@@ -67,6 +69,8 @@ def _losses(side: Transcripts, text: str, target: Format, join_gap: int) -> Iter
             continue
         if recording not in back:
             yield recording, "spaces in ids, which became underscores"
+        if target.suffix == ".stm" and "unscored" in old.marks:
+            yield recording, "unscored spans except as comments, which other scorers skip"
         yield from ((recording, loss) for loss in _differences(old, new, join_gap))
 
 
@@ -77,6 +81,8 @@ def _differences(old: Transcript, new: Transcript, join_gap: int) -> Iterator[st
         yield f"words: {plural(len(before.token), 'word')} left out"
     elif sorted(filter(None, before.rows())) != sorted(filter(None, after.rows())):
         yield "all of the text as written"
+    if old.text is None and new.text is not None:
+        yield "turns without a transcript: they will read as turns in which no word was heard"
     if set(old.speakers) - set(new.speakers):
         yield "some speakers' names as written"
     if has_words and not _close(_spoken_times(before), _spoken_times(after)):

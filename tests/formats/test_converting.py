@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 import attrib
 from tests.formats.samples import FILES, SEGMENTS
-from tests.support import edits, parts, rows_of, segment_lists
+from tests.support import edits, optional, parts, rows_of, segment_lists
 
 SUFFIXES = [".rttm", ".TextGrid", ".stm", ".json", ".vtt", ".csv"]
 
@@ -62,3 +62,33 @@ def test_an_input_is_never_overwritten(write):
     with pytest.raises(attrib.InputError, match="is one of the inputs"):
         attrib.convert(path, path)
     assert path.read_text("utf-8") == FILES["m.stm"]
+
+
+def test_meeteval_finds_only_the_words_and_speakers_in_our_stm(write, tmp_path):
+    text = "m 1 speaker 0 2 <o> 3 boats\nm 1 Bo 2 4 <o> <unk> far\nm 1 x 4 5 IGNORE_TIME_SEGMENT_IN_SCORING\n"
+    source, out = write("m.stm", text + "m 1 speaker 5 6 sail\n"), tmp_path / "out.stm"
+    attrib.convert(source, out)
+    theirs = [(line.speaker_id, line.transcript) for line in optional("meeteval").io.STM.load(out).lines]
+    assert theirs == [("speaker", "3 boats"), ("Bo", "<unk> far"), ("speaker", "sail")]
+    before, after = attrib.load(source)["m"], attrib.load(out)["m"]
+    assert rows_of(after) == rows_of(before)
+    assert after.marks["unscored"].tolist() == [[4_000_000], [5_000_000]]
+
+
+def test_meeteval_scores_our_seglst_of_turns(tmp_path):
+    turns, out = [("Ann", 0, 2), ("Bo", 1, 3)], tmp_path / "m.json"
+    attrib.convert(turns, out)
+    [rate] = optional("meeteval").wer.cpwer(str(out), str(out)).values()
+    assert (rate.errors, rate.length) == (0, 0)
+    assert attrib.score(turns, out).total.der.rate == 0
+
+
+@pytest.mark.parametrize(
+    "rows", [[("Ann", 0, 2, "a b"), ("Ann", 1, 3, "c d")], [("Ann", 0, 2), ("Bo", 1, 3)]]
+)
+def test_praatio_opens_our_overlapping_tiers(tmp_path, rows):
+    attrib.convert(rows, out := tmp_path / "m.TextGrid")
+    grid = optional("praatio.textgrid").openTextgrid(str(out), includeEmptyIntervals=False)
+    assert [entry[:2] for tier in grid.tiers for entry in tier.entries] == [(0, 2), (1, 3)]
+    scores = attrib.score(rows, out).total
+    assert (scores.der.rate, scores.speaker_count.right) == (0, 1)

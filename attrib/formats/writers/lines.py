@@ -54,6 +54,7 @@ def lines_of(transcript: Transcript, join_gap: int) -> list[Line]:
         return turn_lines(transcript, transcript.turns(join_gap))
     size = len(text.speaker)
     starts, ends = ([None] * size,) * 2 if text.times is None else text.times.tolist()
+    ends = ends if transcript.timed else [None] * size
     names = [_name(transcript, who) for who in text.speaker.tolist()]
     return list(
         map(

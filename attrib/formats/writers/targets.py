@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from attrib.formats.readers.stm import NO_LABELS, UNSCORED
 from attrib.formats.writers.disk import spreadsheet_safe
 from attrib.formats.writers.lines import Transcripts, decimal, lines_of, turn_lines
 from attrib.formats.writers.textgrid import textgrid
@@ -55,15 +56,16 @@ def rttm(side: Transcripts, join_gap: int) -> str:
 
 
 def stm(side: Transcripts, join_gap: int) -> str:
-    lines = []
+    lines, header = [], ""
     for recording, transcript in zip(_fields(side).values(), side.values(), strict=True):
         field = _fields(transcript.speakers)
         for line in lines_of(transcript, join_gap):
-            # Round brackets would make a word optional, and a leading tag would become the label.
+            # Round brackets would make a word optional.
             text = (
                 re.sub(r"(?<!\S)\(([^()\s]+)\)(?!\S)", r"\1", line.text).replace("{", "[").replace("}", "]")
             )
-            text = f"<o> {text}" if re.match(r"[<\d.+-]|(?i:nan|inf)\b", text) else text
+            if re.match(r"[<\d.,+-]|(?i:nan|inf)\b", text):
+                header = NO_LABELS + "\n"
             fields = (
                 recording,
                 "1",
@@ -75,10 +77,10 @@ def stm(side: Transcripts, join_gap: int) -> str:
             lines.append(" ".join(fields).rstrip() + "\n")
         for start, end in transcript.marks.get("unscored", NO_SPANS).T.tolist():
             lines.append(
-                f"{recording} 1 excluded_region {decimal(start)} {decimal(end)} "
+                f"{UNSCORED} {recording} 1 excluded_region {decimal(start)} {decimal(end)} "
                 "IGNORE_TIME_SEGMENT_IN_SCORING\n"
             )
-    return "".join(lines)
+    return header + "".join(lines)
 
 
 def _records(side: Transcripts, join_gap: int, names: tuple[str, ...]) -> list[dict[str, str | float]]:
@@ -96,11 +98,9 @@ def _records(side: Transcripts, join_gap: int, names: tuple[str, ...]) -> list[d
 
 def seglst(side: Transcripts, join_gap: int) -> str:
     names = "session_id", "start_time", "end_time", "speaker", "words", "confidence", "speaker_confidence"
-    return (
-        "[\n"
-        + ",\n".join(json.dumps(each, ensure_ascii=False) for each in _records(side, join_gap, names))
-        + "\n]\n"
-    )
+    # meeteval needs `words` in every record.
+    records = (each | {"words": each.get("words", "")} for each in _records(side, join_gap, names))
+    return "[\n" + ",\n".join(json.dumps(each, ensure_ascii=False) for each in records) + "\n]\n"
 
 
 def table(side: Transcripts, join_gap: int) -> str:

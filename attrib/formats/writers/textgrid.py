@@ -36,7 +36,7 @@ def textgrid(side: Transcripts, join_gap: int) -> str:
 
 
 def layered(tiers: Mapping[str, list[Interval]]) -> Layers:
-    """Praat allows no overlap in a tier, so what overlaps goes to another of the same name."""
+    """Praat allows no overlap in a tier, nor praatio a name twice, so what overlaps goes to `name (2)`."""
     found: Layers = []
     for name, intervals in tiers.items():
         layers: list[list[Interval]] = [[]]
@@ -47,7 +47,7 @@ def layered(tiers: Mapping[str, list[Interval]]) -> Layers:
             next(layer for layer in layers if not layer or layer[-1][1] <= start).append(
                 (start, max(end, start + 1), label)
             )
-        found += [(name, layer) for layer in layers]
+        found += [(f"{name} ({at})" if at > 1 else name, layer) for at, layer in enumerate(layers, 1)]
     return found
 
 
