@@ -64,6 +64,9 @@ class ReadOptions(Options, frozen=True, kw_only=True):
         str | None, Option("H:MM:SS", "When the recording began, for files stamped with the time of day.")
     ] = None
     skip_bad_rows: Annotated[bool, Flag("Leave out rows that cannot be read, and count them.")] = False
+    no_audit: Annotated[
+        bool, Flag("Accept files whose rate of speech or repeats look like a misreading.")
+    ] = False
 
 
 USUAL_READING = ReadOptions()

@@ -89,3 +89,9 @@ def breaks(speaker: Ints, times: Ints | None, order: Ints, pause: int) -> Mask:
     if times is not None:
         parted |= times[0][following] - times[1][this] > pause
     return parted
+
+
+def beyond(errors: Ints, allowance: int) -> Ints:
+    """What is left of each error once so much either way is allowed."""
+    left: Ints = errors - errors.clip(-allowance, allowance)
+    return left

@@ -48,6 +48,8 @@ class Text:
     measured: Mask
     confidence: Floats | None = None
     speaker_confidence: Floats | None = None
+    # In a file of start times only, the step to which they are rounded.
+    rounding: int = 0
 
     def rows(self) -> list[str]:
         tokens = [self.vocabulary[token] for token in self.token.tolist()]
@@ -75,6 +77,7 @@ class Transcript:
 
     @property
     def timed(self) -> bool:
+        """Whether it says who speaks when, ends included."""
         return self.extent is not None or self.empty
 
     def turns(self, join_gap: int) -> Turns:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from attrib.api.shell_globs import gather, refuse_two_globs
 from attrib.api.systems import is_plain_dict, systems_of_dict, systems_of_list
 from attrib.engine.executors import load_all
+from attrib.errors import InputError
+from attrib.formats.files import STDIN
 from attrib.formats.loading import Uem, load, load_uem
 from attrib.option_kinds import is_path
 from attrib.options import Execution
@@ -51,6 +53,8 @@ def read_inputs(reference: Any, hypothesis: Any, uem: Any, options: Mapping[str,
         systems = systems_of_dict(hypothesis, reference)
     else:
         systems = systems_of_list(hypothesis)
+    if [str(each) for each in (reference, uem, *systems.values()) if is_path(each)].count(STDIN) > 1:
+        raise InputError("standard input can be read only once; give a file for the other")
     read = partial(load, options=reading)
     said, *heard = load_all(read, [reference, *systems.values()], Execution.of(options).jobs)
     if isinstance(hypothesis, list | tuple) and len(heard) > 1 and all(map(is_path, hypothesis)):

@@ -7,7 +7,7 @@ import msgspec
 
 from attrib.engine.evidence import ResultWithEvidence
 from attrib.errors import InputError, some
-from attrib.formats.parsing.source import read_text
+from attrib.formats.opening import open_source
 from attrib.result import SCHEMA_VERSION
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class _Versioned(msgspec.Struct):
 
 def load_result(path: Any) -> Result:
     """Open a result that `--json` saved."""
-    text = read_text(Path(path))
+    text = open_source(Path(path)).text
     try:
         version = msgspec.json.decode(text, type=_Versioned).schema_version
         if version != SCHEMA_VERSION:

@@ -66,7 +66,11 @@ def check(paths: tuple[str, ...], **options: Any) -> None:
         click.echo(
             printable(f"{each.path}: {each.format or ('cannot be read' if each.problems else 'folder')}")
         )
-        for line in (*each.contents, *(f"notice: {notice}" for notice in each.notices)):
+        for line in (
+            *each.contents,
+            *(f"| {turn}" for turn in each.first_turns),
+            *(f"notice: {notice}" for notice in each.notices),
+        ):
             click.echo(wrap(line, 2, 4))
         for problem in each.problems:
             click.echo(f"  {printable(problem)}")

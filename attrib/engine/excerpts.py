@@ -103,7 +103,7 @@ def _outside_in_time(joins: Joins) -> str | None:
 
 
 def _by_words(joins: Joins) -> bool:
-    return joins.has_words and not joins.has_word_times and all(map(len, joins.words))
+    return joins.has_words and not (joins.has_times and joins.has_word_times) and all(map(len, joins.words))
 
 
 def _find(joins: Joins) -> tuple[int, int] | None:

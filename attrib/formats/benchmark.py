@@ -7,7 +7,7 @@ from typing import Any, Literal
 import msgspec
 
 from attrib.errors import InputError
-from attrib.formats.parsing.source import read_text
+from attrib.formats.opening import open_source
 from attrib.option_kinds import declared
 from attrib.settings import ReadOptions, Settings
 
@@ -43,7 +43,7 @@ class Benchmark(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
 def read_benchmark(path: Path) -> Benchmark:
     try:
-        content = tomllib.loads(read_text(path))
+        content = tomllib.loads(open_source(path).text)
         if isinstance(settings := content.get("settings"), dict):
             content["settings"] = {key.replace("-", "_"): value for key, value in settings.items()}
         return msgspec.convert(content, Benchmark)

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from attrib.errors import InputError, plural, quote
+from attrib.formats.opening import open_source
 from attrib.formats.parsing.cells import split_cells
 from attrib.formats.parsing.columns import role_of
-from attrib.formats.parsing.source import Source, read_text
+from attrib.formats.parsing.source import Source
 from attrib.option_kinds import is_path
+from attrib.settings import ReadOptions
 
 
 class SliceTable(NamedTuple):
@@ -20,7 +22,7 @@ class SliceTable(NamedTuple):
 
 
 def _source(path: Any, encodings: Sequence[str]) -> Source:
-    return Source(str(path), read_text(Path(path), encodings))
+    return open_source(Path(path), ReadOptions(encoding=tuple(encodings)))
 
 
 def read_terms(terms: Any, encodings: Sequence[str]) -> tuple[str, ...]:

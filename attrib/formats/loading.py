@@ -7,36 +7,33 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from attrib.arrays import Array, Ints, expand
 from attrib.errors import InputError, plural, quote, some
+from attrib.formats.assembly.audit import apply_time_unit
 from attrib.formats.assembly.join_files import Part, assemble, to_ticks
 from attrib.formats.assembly.validate import check_times, validate
-from attrib.formats.files import File, compile_pattern, list_files, match_pattern, without_audio_suffix
-from attrib.formats.parsing.rows import Document, Rows
-from attrib.formats.parsing.source import Source, read_text
+from attrib.formats.files import (
+    OFFICE_SUFFIXES,
+    kaldi_files,
+    list_files,
+)
+from attrib.formats.opening import open_source
+from attrib.formats.parsing.rows import Rows
+from attrib.formats.parsing.source import Source
 from attrib.formats.readers import uem
-from attrib.formats.readers.detect import SUFFIXES, read_document
+from attrib.formats.readers.detect import SUFFIXES
+from attrib.formats.reading import UNNAMED, Reading, read_files
 from attrib.option_kinds import is_path
 from attrib.settings import USUAL_READING, ReadOptions
 from attrib.transcript import Corpus
 
-UNNAMED = "recording"
 _MOST_NOTICES = 20
+READABLE = SUFFIXES | {*OFFICE_SUFFIXES}
 _KINDS = ("turns", "segments", "words", "marks")
-
-
-class Reading(NamedTuple):
-    """One file or object, read."""
-
-    source: Source
-    document: Document
-    # The id for rows that name no recording, and whether it was only guessed.
-    recording: str
-    guessed: bool
 
 
 class Uem(dict[str, Ints]):
@@ -65,50 +62,18 @@ def load(side: Any, options: ReadOptions = USUAL_READING) -> Corpus:
     notices: list[str] = []
     paths = [side] if is_path(side) else side
     if isinstance(paths, list | tuple) and paths and all(map(is_path, paths)):
-        files = [file for path in paths for file in list_files(Path(path), SUFFIXES, notices)]
+        files = [file for path in paths for file in list_files(Path(path), READABLE, notices)]
         readings = read_files(files, options, notices)
         first = Path(os.path.abspath(paths[0]))  # noqa: PTH100 (links are not to be resolved)
         name = first.name if first.is_dir() else first.stem
         corpus = replace(
-            make_corpus(readings, notices), name=name, paths=tuple(str(file.path) for file in files)
+            make_corpus(readings, notices),
+            name=name,
+            paths=tuple(str(path) for file in files for path in kaldi_files(file.path) or [file.path]),
         )
     else:
         corpus = make_corpus(_read_objects(side, options), notices)
     return replace(corpus, read_with=options)
-
-
-def read_files(files: list[File], options: ReadOptions, notices: list[str]) -> Iterator[Reading]:
-    matcher = compile_pattern(options.pattern) if options.pattern else None
-    unmatched = []
-    for file in files:
-        source = Source(str(file.path), read_text(file.path, options.encoding), options)
-        document = read_document(source)
-        named = match_pattern(matcher, file) if matcher else None
-        if named and "speaker" in named and not _name_speaker(document, named["speaker"]):
-            named = None
-        if matcher and not named:
-            unmatched.append(file.path.name)
-        validate(source, document)
-        source.release()
-        stem = without_audio_suffix(file.stem.rpartition("/")[2])
-        if named:
-            yield Reading(source, document, named.get("recording", UNNAMED), True)
-        else:
-            yield Reading(source, document, stem, True)
-    if unmatched:
-        notices.append(
-            f"--pattern fits neither the name nor the one speaker of {some(unmatched)}, read as usual"
-        )
-
-
-def _name_speaker(document: Document, speaker: str) -> bool:
-    """The pattern serves both sides, so a file that tells several speakers apart keeps its own."""
-    parts = document.turns, document.segments, document.words
-    if len({label for rows in parts for label in set(rows.speaker)} - {""}) > 1:
-        return False
-    for rows in parts:
-        rows.speaker[:] = speaker
-    return True
 
 
 def _read_objects(side: Any, options: ReadOptions) -> Iterator[Reading]:
@@ -117,6 +82,7 @@ def _read_objects(side: Any, options: ReadOptions) -> Iterator[Reading]:
     for recording, value in by_recording(side):
         source = Source(recording or type(value).__name__, options=options)
         document = read_object(source, value)
+        apply_time_unit(source, document)
         validate(source, document)
         if recording:
             document.silent_recordings = []
@@ -175,7 +141,7 @@ def load_uem(regions: Any, options: ReadOptions = USUAL_READING) -> Uem:
     spans: defaultdict[str, list[Ints]] = defaultdict(list)
     files = list_files(Path(regions), frozenset([".uem"]), []) if is_path(regions) else []
     for file in files:
-        source = Source(str(file.path), read_text(file.path, options.encoding))
+        source = open_source(file.path, ReadOptions(encoding=options.encoding))
         for recording, rows in split_by_recording(read_uem(source)):
             spans[recording].append(to_ticks(rows.times))
     if not files:

@@ -8,7 +8,7 @@ from attrib.arrays import NO_INTS, Array, Ints, Mask, nearest
 from attrib.matching.assignment import inverse
 from attrib.matching.joins import Joins, kept
 from attrib.matching.recognised import recognised_as
-from attrib.spans import STRIDE, covered, ticks, union_by
+from attrib.spans import STRIDE, beyond, covered, ticks, union_by
 
 # What the reference offers to click on: its words, its segments' first words, or its turns.
 Basis = Literal["words", "segments", "activity"]
@@ -32,7 +32,11 @@ class Clicked(NamedTuple):
 
 @kept
 def clicked(joins: Joins) -> Clicked:
-    return _on_words(joins) if joins.has_word_times and len(joins.words.reference) else _on_turns(joins)
+    return (
+        _on_words(joins)
+        if joins.has_word_times and (len(joins.words.reference) or not joins.has_times)
+        else _on_turns(joins)
+    )
 
 
 def _on_words(joins: Joins) -> Clicked:
@@ -46,6 +50,7 @@ def _on_words(joins: Joins) -> Clicked:
     # A row with no start of its own is a piece of the last segment that has one.
     given = np.maximum.accumulate(np.where(heard.text.measured[0], starts, starts[:1]))
     error = np.where(heard.text.measured[0], starts, given)[heard.row[theirs]] - time
+    error = beyond(error, joins.rounding)
     ended = (said.measured[1] & (partner >= 0)).nonzero()[0]
     ended = ended[heard.measured[1][partner[ended]]]
     return Clicked(

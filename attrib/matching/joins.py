@@ -10,7 +10,7 @@ from attrib.arrays import Ints
 from attrib.matching.assignment import best_mapping
 from attrib.matching.by_name import map_by_name
 from attrib.matching.time.join import TimeJoin, join_times
-from attrib.matching.time.scope import SILENCE, make_scope
+from attrib.matching.time.scope import SILENCE, SINGLE, make_scope
 from attrib.matching.words.alignment import Alignment, align_streams
 from attrib.matching.words.join import (
     WordJoin,
@@ -79,6 +79,8 @@ class Joins:
         self.has_word_times = self.has_words and all(
             side.text is None or side.text.times is not None for side in (reference, hypothesis)
         )
+        # How far apart the rounding of start stamps can put two times that agree.
+        self.rounding = max(side.text.rounding if side.text else 0 for side in (reference, hypothesis))
         gap = ticks(settings.join_gap)
         self.turns = Sides(reference.turns(gap), hypothesis.turns(gap))
         self.scope = make_scope(reference, self.turns.reference, recording.uem, settings)
@@ -156,6 +158,8 @@ class Joins:
 
     @cached_property
     def word_regions(self) -> Sides[Ints]:
+        if not self.reference.timed:
+            return self.words.map(lambda side: np.full(len(side), SINGLE))
         return self.words.map(lambda side: self.at(self.slice_region, side.middle))
 
     @cached_property
@@ -170,9 +174,13 @@ class Joins:
     def stream_alignment(self) -> Alignment:
         return align_streams(*self.words, self.shape)
 
+    @property
+    def word_collar(self) -> int:
+        return ticks(self.settings.word_collar) + self.rounding
+
     @cached_property
     def timed_alignment(self) -> Alignment:
-        return align_timed(*self.words, self.shape, ticks(self.settings.word_collar))
+        return align_timed(*self.words, self.shape, self.word_collar)
 
     @property
     def speaker_alignment(self) -> Alignment:

@@ -41,7 +41,9 @@ class Coverage(Counts, frozen=True):
 def coverage(joins: Joins, needs: set[Needs]) -> Coverage:
     """Time and words are each accounted for only if a measure of the run may count them."""
     time = joins.has_times and not needs <= {Needs.WORDS, Needs.WORD_TIMES}
-    words = joins.has_words and not needs <= ({Needs.TIMES, Needs.EITHER} if time else {Needs.TIMES})
+    words = joins.has_words and not needs <= (
+        {Needs.TIMES, Needs.STARTS, Needs.EITHER} if time else {Needs.TIMES}
+    )
     absent = joins.recording.absent
     return Coverage(
         1,

@@ -14,7 +14,6 @@ from attrib.metrics.der import Der, slice_errors, weighed
 from attrib.metrics.measure import Field, Figure, Measure, Needs
 from attrib.metrics.word_errors import WordErrors, word_errors
 from attrib.sides import Sides
-from attrib.spans import ticks
 from attrib.text.labels import is_name
 from attrib.text.words import Words
 
@@ -51,7 +50,7 @@ def _anonymous(joins: Joins) -> Sides[Mask]:
 
 def _align(joins: Joins, said: Words, heard: Words, mapping: Ints | None = None) -> Alignment:
     if joins.has_word_times:
-        return align_timed(said, heard, joins.shape, ticks(joins.settings.word_collar), mapping)
+        return align_timed(said, heard, joins.shape, joins.word_collar, mapping)
     return align_streams(said, heard, joins.shape, mapping)
 
 

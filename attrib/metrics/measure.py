@@ -17,14 +17,22 @@ class Needs(Enum):
 
     NOTHING = "nothing"
     TIMES = "times"
+    STARTS = "times, or words with start times"
     WORDS = "words"
     WORD_TIMES = "words with times"
     EITHER = "times or words"
 
     def lacking(self, joins: Joins) -> str | None:
         reference = joins.reference
-        if self is Needs.TIMES and not joins.has_times:
-            return f"the {'hypothesis' if reference.timed else 'reference'} has no times"
+        if not joins.has_times and (
+            self is Needs.TIMES or (self is Needs.STARTS and not joins.has_word_times)
+        ):
+            side, text = (
+                ("hypothesis", joins.hypothesis.text) if reference.timed else ("reference", reference.text)
+            )
+            return (
+                f"the {side} has {'no times' if text is None or text.times is None else 'start times only'}"
+            )
         if self in (Needs.WORDS, Needs.WORD_TIMES) and not joins.has_words:
             return f"the {'reference' if reference.text is None else 'hypothesis'} has no words"
         if self is Needs.WORD_TIMES and not joins.has_word_times:

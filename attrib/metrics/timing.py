@@ -119,7 +119,7 @@ def _sample(joins: Joins) -> _Sample:
         retimed = joins.hypothesis.retimed(clock.corrected)
         joins = Joins(joins.recording._replace(hypothesis=retimed), joins.settings)
     tcpwer = word_errors(joins.words, joins.timed_alignment) if joins.has_word_times else None
-    return _Sample(timing, clicks, Corrected(der(joins), tcpwer))
+    return _Sample(timing, clicks, Corrected(der(joins) if joins.has_times else None, tcpwer))
 
 
 def _pooled(samples: Sequence[_Sample], settings: Settings) -> Timing:
@@ -139,7 +139,7 @@ def _missing(joins: Joins) -> dict[str, str]:
 
 TIMING = Measure(
     "timing",
-    Needs.TIMES,
+    Needs.STARTS,
     {"timing": Field(_sample, _pooled)},
     (
         Figure(

@@ -101,7 +101,7 @@ def test_tables_as_people_save_them(read, text):
         ("m.txt", "m 1 0.0 5.0\n", r": this is a UEM"),
         ("m.txt", "0.5;2;Ann: hello\n", r":1: times before the speaker"),
         ("m.txt", "just some prose\n", r":1: not a format that attrib reads"),
-        ("m.xlsx", b"PK\x03\x04", r": not a text file"),
+        ("m.xlsx", b"PK\x03\x04", r": not a .xlsx file that opens"),
         ("m.stm", "m 1 A 0 1 a\nm 1 A 1 2 très\n".encode("cp1252"), r":2: not utf-8 text; .*--encoding"),
         ("m.rttm", rttm([("A", 0, 10**7)]), r": recording m lasts 2,778 hours"),
         ("m.rttm", rttm([(f"s{at}", 0, 1) for at in range(10_001)]), r": recording m has 10,001 speakers"),
@@ -192,7 +192,7 @@ def test_words_take_their_speakers_from_an_rttm(write):
 def test_two_versions_of_one_recording_are_not_added_up(write):
     write("side/m.stm", FILES["m.stm"])
     with pytest.raises(InputError, match="both give words for recording m"):
-        attrib.load(write("side/m.csv", FILES["m.csv"]).parent)
+        attrib.load(write("side/m.csv", "start,end,speaker,text\n0,9,A,other words\n1,2,B,no\n").parent)
 
 
 def test_words_become_turns_across_short_pauses(read):

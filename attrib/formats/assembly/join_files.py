@@ -10,6 +10,7 @@ from attrib import limits
 from attrib.arrays import Array, Floats, Ints, Mask
 from attrib.errors import InputError, plural, quote
 from attrib.formats.assembly.speakers import rename_turns, speakers_from_turns
+from attrib.formats.assembly.start_times import rounding_of
 from attrib.formats.parsing.rows import NO_ROWS, Rows, concatenate
 from attrib.spans import NO_SPANS, SECOND, difference
 from attrib.text.basic import is_unintelligible
@@ -40,14 +41,17 @@ def assemble(recording: str, parts: list[Part], notices: list[str]) -> Transcrip
     timed = not np.isnan(text.times).any() if text.size else True
     if not timed and not np.isnan(text.times).all():
         raise InputError(f"{where} has words with times and words without; give times to all or none")
+    # Estimated ends are no evidence of who spoke when.
+    ended = timed and bool(text.measured[1].any())
     extent = _extent(where, [turns, text if timed else NO_ROWS], marks)
+    extent = extent if ended or turns.size else None
     if timed and text.size:
         if any(turns.speaker):
             text = speakers_from_turns(text, turns)
         text = text.take(text.times[0].argsort(kind="stable"))
         if diarization.size:
             turns = rename_turns(turns, text, notices)
-        else:
+        elif ended:
             turns = concatenate([turns, segments])
             # Whoever has no turn gets theirs from their words.
             owners = set(turns.speaker)
@@ -161,6 +165,7 @@ def _text(where: str, rows: Rows, number: dict[str, int], timed: bool) -> Text:
         rows.measured.copy(),
         _given(rows.confidence),
         _given(rows.speaker_confidence),
+        rounding_of(to_ticks(rows.times[0][rows.measured[0]])) if timed and not rows.measured[1].any() else 0,
     )
 
 

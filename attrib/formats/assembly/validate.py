@@ -8,7 +8,8 @@ import numpy as np
 
 from attrib import limits
 from attrib.arrays import Array
-from attrib.errors import plural, quote
+from attrib.errors import InputError, plural, quote
+from attrib.formats.assembly.start_times import estimate_ends
 from attrib.formats.parsing.rows import Document, Rows
 from attrib.formats.parsing.source import Source
 
@@ -16,10 +17,14 @@ from attrib.formats.parsing.source import Source
 def validate(source: Source, document: Document) -> None:
     untimed = all(np.isnan(rows.times).all() for rows in (document.segments, document.words))
     if not untimed:
+        for rows in (document.segments, document.words):
+            if rows.size and np.isnan(rows.times[1]).all():
+                estimate_ends(source, rows)
         _estimate_missing(source, document.words)
     for rows in (document.turns, document.marks, *(() if untimed else (document.segments, document.words))):
         check_times(source, rows, repair=document.from_service)
-    source.check()
+    if source.problems:
+        _skip_or_refuse(source, document)
     if not document.exact_labels:
         for column in ("speaker", "recording"):
             _unify_spellings(
@@ -29,6 +34,20 @@ def validate(source: Source, document: Document) -> None:
                     for rows in (document.turns, document.segments, document.words, document.marks)
                 ],
             )
+
+
+def _skip_or_refuse(source: Source, document: Document) -> None:
+    for kind in ("turns", "segments", "words", "marks"):
+        rows = getattr(document, kind)
+        setattr(document, kind, rows.take(~np.isin(rows.place, list(source.bad_places))))
+    first, *others = source.problems
+    if not (document.turns.size or document.segments.size or document.words.size):
+        raise InputError(first, *others)
+    if not source.options.skip_bad_rows:
+        raise InputError(f"{first}, or give --skip-bad-rows", *others)
+    source.notices.append(
+        f"{plural(len(source.bad_places), 'row')} could not be read, and went unscored. {first}"
+    )
 
 
 def _unify_spellings(source: Source, columns: list[Array]) -> None:

@@ -1,10 +1,10 @@
 """Delimited lines to cells, each row with its line number."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 
+from attrib import limits
 from attrib.formats.parsing.source import Source
 
 
@@ -14,39 +14,46 @@ def split_cells(
     if separator == " ":
         size = len(lines[0].split())
         return [(number, line.split(None, size - 1)) for number, line in enumerate(lines, skipped + 1)]
-    try:
-        return list(_quoted_cells(source, lines, separator, skipped))
-    except csv.Error as error:
-        if separator in ",;":
-            line, problem = error.args
-            raise source.failure(
-                f'{problem}; close each " and write a quote inside a cell as ""', line
-            ) from None
-    # With tabs and bars, writers seldom quote, and a quote is then just a quote.
-    return [(number, line.split(separator)) for number, line in enumerate(lines, skipped + 1)]
+    width = lines[0].count(separator)
+    spaced = f"{separator} " in lines[0]
+    rows, at = [], 0
+    while at < len(lines):
+        cells, used = lines[at].split(separator), 1
+        if '"' in lines[at]:
+            try:
+                cells, used = _quoted_row(lines, at, separator, width, spaced)
+            except csv.Error:
+                # Writers of tabs and bars seldom quote, so in a row that is whole a quote is just a quote.
+                if separator in ",;" or len(cells) <= width:
+                    raise source.failure(
+                        "a quoted cell does not end where it should; "
+                        'close each " and write a quote inside a cell as ""',
+                        skipped + at + 1,
+                    ) from None
+        rows.append((skipped + at + 1, [cell.lstrip(" ") for cell in cells] if spaced else cells))
+        at += used
+    return rows
 
 
-def _quoted_cells(
-    source: Source, lines: list[str], separator: str, skipped: int
-) -> Iterator[tuple[int, list[str]]]:
-    text = "\n".join(lines)
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=separator,
-        skipinitialspace=lines[0].count(f"{separator} ") > 0,
-        strict=True,
-    )
-    swallowed = re.compile(
-        rf"\n.*(?:^|{re.escape(separator)})\s*\d[\d.:]*{re.escape(separator)}\s*\d[\d.:]*(?:{re.escape(separator)}|$)|\n\s*\d[\d.:]*{re.escape(separator)}\s*\d"
-    )
-    number = skipped + 1
-    try:
-        for cells in reader:
-            after = skipped + reader.line_num + 1
-            if after - number > 1 and any(swallowed.search(cell) or separator == "|" for cell in cells):
+def _quoted_row(lines: list[str], at: int, separator: str, width: int, spaced: bool) -> tuple[list[str], int]:
+    """A row's cells and its number of lines. Quotes that swallow other rows or cells are stray."""
+
+    def own_lines() -> Iterator[str]:
+        yield lines[at] + "\n"
+        for later in range(at + 1, len(lines)):
+            cells = lines[later].split(separator)
+            timed = sum(bool(re.fullmatch(r"\s*\d[\d.:]*\s*", cell)) for cell in cells) >= 2
+            if (
+                len(cells) > width
+                and (timed or separator not in ",;")
+                and lines[at].count(separator) >= width
+            ):
                 raise csv.Error
-            yield number, cells
-            number = after
-    except csv.Error:
-        raise csv.Error(number, "a quoted cell does not end where it should") from None
+            yield lines[later] + "\n"
+
+    csv.field_size_limit(limits.FILE_BYTES)
+    reader = csv.reader(own_lines(), delimiter=separator, skipinitialspace=spaced, strict=True)
+    cells = next(reader)
+    if separator not in ",;" and len(cells) <= width == lines[at].count(separator):
+        raise csv.Error
+    return cells, reader.line_num

@@ -1,6 +1,7 @@
 """Tables with a header: CSV, TSV, Rev's .nlp, and the like."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,12 +21,16 @@ def recognises(lines: list[str]) -> bool:
     return _find_header(lines) is not None
 
 
-def _find_header(lines: list[str]) -> tuple[int, str] | None:
+def _find_header(lines: list[str], chosen: Sequence[str] = ()) -> tuple[int, str] | None:
+    pairs = (each.partition("=") for choice in chosen for each in choice.split(","))
+    named = {name.strip().casefold(): role for role, _, name in pairs}
     for number, line in enumerate(lines[:_HEADER_WITHIN]):
         known = []
         for separator in _SEPARATORS:
             cells = line[:2000].split(separator if separator != " " else None)
-            roles = {role.name for cell in cells if (role := role_of(cell))}
+            roles = {
+                role.name for cell in cells if (role := role_of(named.get(cell.strip(' "').casefold(), cell)))
+            }
             # Prose can hold two of the names, so a header parted by spaces must be all names.
             plain = separator == " " and (len(roles) < len(cells) or ":" in line)
             known.append(0 if plain or not roles & {"start", "text"} else len(roles))
@@ -36,7 +41,7 @@ def _find_header(lines: list[str]) -> tuple[int, str] | None:
 
 def read(source: Source) -> Document:
     lines = source.text.split("\n")
-    if not (found := _find_header(lines)):
+    if not (found := _find_header(lines, source.options.columns)):
         raise source.failure("no header row; name the columns, for example start,end,speaker,text", 1)
     first, separator = found
     (_, header), *body = split_cells(source, lines[first:], separator, first)
@@ -71,7 +76,7 @@ def read(source: Source) -> Document:
         source, "Rev .nlp" if is_nlp else "table", places, by_role, names, decimal_comma=separator == ";"
     )
     document.from_service = is_nlp
-    if header == ["start", "end", "text"] and separator == "\t":
+    if header == ["start", "end", "text"] and separator == "\t" and not source.options.time_unit:
         _whisper_milliseconds(source, document)
     return document
 
@@ -114,7 +119,7 @@ def _fit(
 
 def _whisper_milliseconds(source: Source, document: Document) -> None:
     """Whisper's TSV has whole milliseconds under a header that does not say so."""
-    rows = document.segments
+    rows = document.segments if document.segments.size else document.words
     words = sum(len(text.split()) for text in rows.text)
     if (rows.times == rows.times.round()).all() and np.diff(
         rows.times, axis=0

@@ -9,7 +9,7 @@ from attrib.matching.anchors import believable, trusted_partners
 from attrib.matching.clock.edges import clock_from_edges
 from attrib.matching.clock.fit import FEWEST_POINTS, SMALLEST_JUMP, Clock, fit_clock
 from attrib.matching.joins import Joins, kept
-from attrib.spans import SECOND, STRIDE, depth
+from attrib.spans import SECOND, STRIDE, beyond, depth
 from attrib.transcript import Turns
 
 # The share of trusted pairs that must lie within this many seconds of a faulty clock.
@@ -47,9 +47,11 @@ def _from_words(joins: Joins) -> Timestamps:
     error = heard.times[0][partner[mine]] - time
     trusted = believable(error, run[mine])
     time, error = time[trusted], error[trusted]
-    clock = fit_clock(time / SECOND, error / SECOND)
-    if clock is None or not clock.is_faulty(time):
-        return Timestamps(clock, time)
+    for errors in (beyond(error, joins.rounding), error) if joins.rounding else (error,):
+        clock = fit_clock(time / SECOND, errors / SECOND)
+        if clock is None or not clock.is_faulty(time):
+            return Timestamps(clock, time)
+    assert clock
     # Repeated text aligns as well with its repeat, so a fault must explain more words than no fault does.
     given_time, given_error = _coinciding(joins, Clock())
     if len(_coinciding(joins, clock)[0]) < len(given_time) + FEWEST_POINTS:
