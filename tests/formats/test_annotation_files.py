@@ -114,6 +114,17 @@ SAMPLES["ids.eaf"] = elan(
             elan(("Ida", None, IDA[1]), ("parts", "Ida", [(0, 1, "red"), (1, 2, "boats")])),
             [("Ida", 0, 1, "red"), ("Ida", 1, 2, "boats")],
         ),
+        (
+            "m.eaf",
+            elan(
+                IDS,
+                ("A_phrase-gls-de", "ref@Ida", [(0, "rote Boote")]),
+                ("A_word-txt-en", "ref@Ida", [(0, "red"), (0, "boats")]),
+                ("ref@Jon", None, [(2, 3, "harbour_002")]),
+                ("tx@Jon", "ref@Jon", []),
+            ),
+            [("Ida", 0, 2, "red boats")],
+        ),
         ("m.stm", "m 1 Ann 0 2.5 3.5 up\nm 1 Bo 3 5 no", [("Ann", 0, 2.5, "3.5 up"), ("Bo", 3, 5, "no")]),
         ("m.stm", "m A m_A_inter_segment_gap 0 1\nm A m_A 1 2 a b", [("m_A", 1, 2, "a b")]),
         ("m.ctm", "m 1 0 1 we 1 lex ann\nm 1 1 1 cough 1 non-lex null", [("ann", 0, 1, "we")]),
@@ -132,6 +143,7 @@ def test_each_word_is_read_once(write, name, text, rows):
         ("Bo", ["mhm"] * 6, True),
         ("Bo", ["[inaudible]"] * 6, True),
         ("silences", ["sounding", "silent"], False),
+        ("Ida (2)", ["not before noon"], True),
         ("phones", ["r", "EH1", "d"], False),
         ("blik Ida", ["left", "right"] * 3, False),
         ("Bo", ["silent", "#", "_", "(0.7)", "(.) (-)"], False),
@@ -166,3 +178,10 @@ def test_an_open_choice_of_tiers_is_the_users(write, name, text, tier):
     with pytest.raises(attrib.InputError, match="--tiers"):
         attrib.load(path := write(name, text))
     assert attrib.load(path, tiers=tier)["m"].text.rows() == ["red boats"]
+
+
+def test_chat_words_without_a_bullet_add_no_speech_time():
+    text = SAMPLES["m.cha"].replace("@End", "*ANN:\tgood &*BOB:mhm .")
+    document = chat.read(Source("m.cha", text))
+    assert [row[:3] for row in said(document.turns)] == [("ANN", 1, 2), ("ANN", 3, 4), ("BOB", 5, 6)]
+    assert [(row[0], row[3]) for row in said(document.words)[3:]] == [("ANN", "good"), ("BOB", "mhm")]

@@ -16,7 +16,7 @@ from attrib.text.basic import FILLERS, is_unintelligible
 _KINDS = {
     "other": r"notes?|comments?|remarks?|gestures?|gaze|translations?|transl|gloss(?:es)?|ft|"
     r"events?|noises?|sounds?|laughter|topics?|pos|tones?|pitch|emotions?|annotations?|actions?|errors?|"
-    r"dialogue acts?|morph\w*",
+    r"dialogue acts?|morph\w*|gls|lit|title",
     "words": r"words?|tokens?|wrd|ort-mau|ort",
     "phones": r"phones?|phonemes?|phon|syllables?|mau|kan",
     "overlap": r"overlaps?",
@@ -48,8 +48,7 @@ class Tier(NamedTuple):
 
 
 def read_tiers(source: Source, format: str, tiers: list[Tier]) -> Document:
-    names = {tier.name for tier in tiers}
-    tiers = [_named(_without_pauses(tier), names) for tier in tiers]
+    tiers = [_named(_without_pauses(tier)) for tier in tiers]
     if source.options.tiers:
         tiers = _chosen(source, tiers)
     else:
@@ -121,10 +120,10 @@ def _without_pauses(tier: Tier) -> Tier:
     return tier._replace(rows=rows)
 
 
-def _named(tier: Tier, names: set[str]) -> Tier:
+def _named(tier: Tier) -> Tier:
     """The tier with the kind and speaker that its name suggests."""
-    # `Ann (2)` beside `Ann` holds what would overlap there.
-    if (layer := re.fullmatch(r"(?s)(.+) \(\d+\)", tier.name)) and layer[1] in names:
+    # `Ann - words (2)` holds what would overlap in `Ann - words`.
+    if layer := re.fullmatch(r"(?s)(.*(?:words|utterances|speakers)) \(\d+\)", tier.name):
         tier = tier._replace(name=layer[1])
     name = tier.name.strip().strip('"')
     if aligned := re.fullmatch(r"(?is)(.+) - (word|utterance)s?", name):
@@ -173,12 +172,13 @@ def _by_descent(source: Source, tiers: list[Tier]) -> list[Tier]:
     kept: dict[str, Tier] = {}
     for root in children.pop(None, []) if len(children) > 1 else []:
         speech, speaker = root, root.speaker
-        while speech.name in children and _holds_no_words(speech.rows):
+        while speech.name in children and (_holds_ids(speech.rows) or _is_coded(speech.rows)):
             below = [each for each in children[speech.name] if each.rows.size and each.kind in _SPEECH]
             below = [each for each in below if each.kind == "utterances"] or below
             if len(below) > 1:
                 raise _undecided(source, below)
             if not below:
+                speech = speech._replace(kind="other") if _holds_ids(speech.rows) else speech
                 break
             kept[speech.name] = speech._replace(kind="other")
             del children[speech.name]
@@ -197,9 +197,9 @@ def _letters(rows: Rows) -> list[str]:
     return sorted(filter(str.isalnum, "".join(rows.text).casefold()))
 
 
-def _holds_no_words(rows: Rows) -> bool:
-    """Whether the labels are ids such as `harbour_001`, codes, or absent."""
-    return all(re.search(r"\d\w?$", text) and len(text.split()) <= 2 for text in rows.text) or _is_coded(rows)
+def _holds_ids(rows: Rows) -> bool:
+    """Whether the labels, if there are any, are all like `harbour_001`."""
+    return all(re.search(r"\d\w?$", text) and len(text.split()) <= 2 for text in rows.text)
 
 
 def _is_coded(rows: Rows) -> bool:
