@@ -180,7 +180,7 @@ def test_an_open_choice_of_tiers_is_the_users(write, name, text, tier):
     assert attrib.load(path, tiers=tier)["m"].text.rows() == ["red boats"]
 
 
-def test_chat_words_without_a_bullet_add_no_speech_time():
+def test_chat_utterances_without_a_bullet_are_words_and_not_turns():
     text = SAMPLES["m.cha"].replace("@End", "*ANN:\tgood &*BOB:mhm .")
     document = chat.read(Source("m.cha", text))
     assert [row[:3] for row in said(document.turns)] == [("ANN", 1, 2), ("ANN", 3, 4), ("BOB", 5, 6)]

@@ -43,7 +43,7 @@ def read(source: Source) -> Document:
     if bulleted.size in (0, spoken.size):
         return Document("CHAT", segments=spoken, unit_known=True)
     untimed = plural(spoken.size - bulleted.size, "utterance")
-    source.notices.append(f"the speech time of {untimed} with no bullet is unknown; only the words count")
+    source.notices.append(f"no bullet times {untimed}, so speaker time is incomplete; add bullets for DER")
     return Document("CHAT", turns=bulleted._replace(text=bulleted.text * 0), words=spoken, unit_known=True)
 
 
