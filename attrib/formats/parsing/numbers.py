@@ -27,7 +27,7 @@ def is_time(text: str) -> bool:
 def seconds(
     source: Source,
     places: Sequence[int] | Ints,
-    columns: dict[str, Sequence[Any]],
+    columns: Mapping[str, Sequence[Any]],
     *,
     decimal_comma: bool = False,
     unit: float | Mapping[str, float] = 1.0,

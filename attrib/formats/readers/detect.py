@@ -16,18 +16,20 @@ _READERS = {
     "rttm": (".rttm",),
     "json_file": (".json", ".jsonl", ".seglst"),
     "textgrid": (".textgrid",),
+    "transcriber": (".trs",),
     "elan": (".eaf",),
+    "chat": (".cha",),
     "subtitles": (".vtt", ".srt"),
     "table": (".csv", ".tsv", ".nlp"),
+    "bare_rows": (),
     "ctm": (".ctm",),
     "stm": (".stm",),
-    "audacity": (),
-    "dialogue": (),
+    "text": (),
 }
 _BY_SUFFIX = {suffix: name for name, suffixes in _READERS.items() for suffix in suffixes}
 SUFFIXES = frozenset([*_BY_SUFFIX, ".txt", ".lab"])
 # These match loosely, so they do not outrank a suffix that says otherwise.
-_LOOSE = ("audacity", "dialogue")
+_LOOSE = ("bare_rows", "text")
 
 
 class Reader(Protocol):
@@ -60,7 +62,7 @@ def is_uem(source: Source) -> bool:
     if source.name.casefold().endswith(".uem"):
         return True
     lines = first_lines(source.text)
-    return bool(lines) and uem.recognises(lines) and not _reader("audacity").recognises(lines)
+    return bool(lines) and uem.recognises(lines) and not _reader("bare_rows").recognises(lines)
 
 
 def read_document(source: Source) -> Document:
@@ -71,16 +73,15 @@ def read_document(source: Source) -> Document:
     if not lines:
         return Document("empty file", transcribes=False)
     usual = _BY_SUFFIX.get(PurePath(source.name).suffix.casefold())
-    others = (name for name in _READERS if not usual or name not in _LOOSE)
-    for name in chain([usual] if usual else [], others):
-        if name in _LOOSE and is_uem(source):
-            break
+    for name in chain([usual] if usual else [], _READERS):
+        if name in _LOOSE and (is_uem(source) or (usual and (usual, name) != ("table", "bare_rows"))):
+            continue
         if _reader(name).recognises(lines):
             return _reader(name).read(source)
-    if is_uem(source) and not usual:
-        raise source.failure("this is a UEM, which says what to score; give it with --uem")
     if usual:
         return _reader(usual).read(source)
+    if is_uem(source):
+        raise source.failure("this is a UEM, which says what to score; give it with --uem")
     raise source.failure(
         "not a format that attrib reads; give RTTM, TextGrid, STM, CTM, a service's JSON, WebVTT, SRT, ELAN, "
         "a table with a header such as start,end,speaker,text, or lines of `Name: text`",

@@ -1,18 +1,20 @@
-"""WebVTT and SRT. Speakers come from voice tags, as Teams writes them, or from `Name:`, as Zoom does."""
+"""WebVTT and SRT. Speakers come from voice tags, as Teams writes them, or from names in the text."""
 
 import html
 import re
-from collections import Counter
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from attrib.formats.parsing.numbers import seconds
-from attrib.formats.parsing.rows import Document, Row, by_level, from_list
+from attrib.formats.parsing.rows import Document, by_level
 from attrib.formats.parsing.source import Source
-from attrib.formats.readers.dialogue import looks_like_name, split_name
+from attrib.formats.parsing.stamps import stamp_times
+from attrib.formats.parsing.voices import Voice, find_voices, voice_rows
 
 _TIMING = r"\s*(\S*\d)\s*--?>\s*(\d\S*)(?:\s.*)?"
 _MARKUP = r"(?i)</?(?:[biucv]|lang|ruby|font)(?:[.\s][^<>]*)?>|<rt>.*?</rt>|<\d[\d:.]*>|\{\\[^{}]*\}"
 _VOICE = r"(?i)<v(?:\.[^\s<>]*)?\s+([^<>]*)>"
+# Broadcast captions roll up through four lines at most.
+_MOST_ROLLED = 3
 
 
 class Cue(NamedTuple):
@@ -23,30 +25,71 @@ class Cue(NamedTuple):
 
 
 def recognises(lines: list[str]) -> bool:
+    # Only a number or an id stands above a cue's times, and only settings after them. A name or speech
+    # there makes it a layout for the text reader to learn.
     return lines[0].upper().startswith("WEBVTT") or any(
-        re.match(r"[\d:.,]+\s*-->\s*\d", line) for line in lines[:10]
+        re.fullmatch(r"[\d:.,]+\s*-->\s*[\d:.,]+(?:\s+\w+:\S+)*", line)
+        and re.fullmatch(r"\d+|[\da-f/-]{20,}", above)
+        for above, line in pairwise(["0", *lines[:10]])
     )
 
 
 def read(source: Source) -> Document:
-    cues = _cues(source)
+    cues = _unrolled(_without_highlights(_cues(source)))
     places = [cue.line for cue in cues]
-    start, end = seconds(
-        source, places, {"start": [cue.start for cue in cues], "end": [cue.end for cue in cues]}
-    )
+    times = stamp_times(source, places, [cue.start for cue in cues], [cue.end for cue in cues])
     if re.search(_VOICE, source.text):
         voices = [_by_voice_tag("\n".join(cue.text)) for cue in cues]
     else:
-        voices = _by_prefix([[_plain(line) for line in cue.text] for cue in cues])
-    rows = []
-    for place, begin, finish, parts in zip(places, start.tolist(), end.tolist(), voices, strict=True):
-        # Several voices in one cue share its time by their length.
-        total, done = sum(len(text) + 1 for _, text in parts), 0
-        for speaker, text in parts:
-            edges = [begin + (finish - begin) * size / total for size in (done, done + len(text) + 1)]
-            rows.append(Row(place, edges[0], edges[1], speaker, text, measured=len(parts) == 1))
-            done += len(text) + 1
-    return by_level("WebVTT" if source.text.lstrip()[:6].upper() == "WEBVTT" else "SRT", from_list(rows))
+        voices = find_voices([_plain_lines(cue) for cue in cues])
+    # A voice tag ends with its cue, unlike a name in the text.
+    rows = voice_rows(places, times, voices, hold=not re.search(_VOICE, source.text))
+    document = by_level("WebVTT" if source.text.lstrip()[:6].upper() == "WEBVTT" else "SRT", rows)
+    document.unit_known = True
+    return document
+
+
+def _without_highlights(cues: list[Cue]) -> list[Cue]:
+    """Join the cues that show one text again and again, each time with a later word marked."""
+    joined: list[Cue] = []
+    for _, group in groupby(cues, _plain_lines):
+        same = list(group)
+        marks = [re.search(r"(?i)<(?:u|b|font)\b", " ".join(cue.text)) for cue in same]
+        if len({mark.start() for mark in marks if mark}) < 2:
+            joined += same
+            continue
+        joined.append(same[0])
+        reached = -1
+        for cue, mark in zip(same, marks, strict=True):
+            if mark and mark.start() < reached:
+                joined.append(cue)
+            joined[-1] = joined[-1]._replace(end=cue.end)
+            reached = mark.start() if mark else reached
+    return joined
+
+
+def _unrolled(cues: list[Cue]) -> list[Cue]:
+    """Rolling captions show the last cue's closing lines again, above the new one."""
+    shown = [_plain_lines(cue) for cue in cues]
+    carried = [
+        next(
+            (
+                size
+                for size in range(_MOST_ROLLED, 0, -1)
+                if len(now) >= size and before[-size:] == now[:size]
+            ),
+            0,
+        )
+        for before, now in pairwise([[], *shown])
+    ]
+    rolled = sum(0 < size < len(lines) for size, lines in zip(carried, shown, strict=True))
+    if not rolled or 2 * sum(map(bool, carried)) < len(cues) - 1:
+        return cues
+    fresh = [
+        cue._replace(text=[line for line in cue.text if _plain(line)][size:])
+        for cue, size in zip(cues, carried, strict=True)
+    ]
+    return [cue for cue in fresh if cue.text]
 
 
 def _cues(source: Source) -> list[Cue]:
@@ -83,31 +126,14 @@ def _plain(text: str) -> str:
     return html.unescape(re.sub(_MARKUP, "", text)).strip()
 
 
-def _by_voice_tag(text: str) -> list[tuple[str, str]]:
+def _plain_lines(cue: Cue) -> list[str]:
+    return [plain for line in cue.text if (plain := _plain(line))]
+
+
+def _by_voice_tag(text: str) -> list[Voice]:
     before, *pieces = re.split(_VOICE, text)
     voices = [
-        (html.unescape(name).strip(), _plain(said))
+        Voice(html.unescape(name).strip(), _plain(said))
         for name, said in zip(pieces[::2], pieces[1::2], strict=True)
     ]
-    return [("", _plain(before)), *voices] if _plain(before).strip("- ") or not voices else voices
-
-
-def _by_prefix(cues: list[list[str]]) -> list[list[tuple[str, str]]]:
-    """A prefix is a speaker if nearly every cue has one, or if many do and it looks like a name."""
-    split = [[split_name(line) for line in cue] for cue in cues]
-    openers = Counter(cue[0][0] for cue in split if cue and cue[0][0])
-    share = openers.total() / max(sum(map(bool, cues)), 1)
-    seen = Counter(name for cue in split for name, _ in cue if name)
-    speakers = {name for name in seen if looks_like_name(name) and (share >= 0.3 or seen[name] > 2)}
-    if share >= 0.8:
-        speakers |= {name for name in openers if len(cues) > 1 or len(name.split()) == 1}
-    voices = []
-    for lines, parts in zip(cues, split, strict=True):
-        spoken: list[tuple[str, str]] = []
-        for line, (name, text) in zip(lines, parts, strict=True):
-            if name in speakers or not spoken:
-                spoken.append((name, text) if name in speakers else ("", line))
-            else:
-                spoken[-1] = spoken[-1][0], f"{spoken[-1][1]} {line}"
-        voices.append(spoken or [("", "")])
-    return voices
+    return [Voice("", _plain(before)), *voices] if _plain(before).strip("- ") or not voices else voices
