@@ -2,25 +2,33 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 
-from attrib.errors import quote, some
+from attrib.arrays import Floats
+from attrib.errors import InputError, quote, some
+from attrib.formats.files import without_audio_suffix
 from attrib.formats.parsing.numbers import confidences, seconds
-from attrib.formats.parsing.rows import UNKNOWN, Document, by_level, make_rows
+from attrib.formats.parsing.rows import UNKNOWN, Document, Rows, by_level, make_rows
 from attrib.formats.parsing.source import Source
 
 # The usual names, lower-cased and without separators. Where a table has several, the earlier wins.
 _NAMES = {
-    "start": "start starttime begin begintime onset from ts tbeg xmin tmin startts startoffset",
-    "end": "end endtime stop stoptime finish to endts tend xmax tmax endoffset offset",
+    "start": "start starttime begin begintime onset from ts tbeg xmin tmin startts startoffset beginoffset "
+    "starttimestamp timestart fromtime timestamp time",
+    "end": "end endtime stop stoptime finish to endts tend xmax tmax endoffset endtimestamp timeend totime "
+    "offset",
     "duration": "duration dur tdur length",
     "speaker": "speaker speakername speakerid speakerlabel speakertag spk spkr spkid participant talker who "
-    "person name label tier",
-    "text": "text words transcript transcription word token utterance sentence content",
-    "recording": "recording recordingid sessionid session meetingid meeting fileid file filename uri audio",
+    "person name label tier participantrole participantname participantid speakerindex speakernumber",
+    "text": "text words transcript transcription punctuatedword word token utterance sentence content "
+    "displaytext",
+    "recording": "recording recordingid sessionid session meetingid meeting fileid file filename uri audio "
+    "audiofilepath audiopath audiofile",
     "confidence": "confidence conf wordconfidence probability prob score",
     "speaker_confidence": "speakerconfidence",
 }
@@ -37,6 +45,9 @@ _UNITS: dict[str, float] = {
     "minutes": 60,
 }
 _UNITS |= dict.fromkeys(("ms", "msec", "millis", "milliseconds"), 1e-3)
+_UNITS |= {"us": 1e-6, "microseconds": 1e-6, "ticks": 1e-7, "ns": 1e-9, "nanoseconds": 1e-9}
+# Names that hold the path of a recording's audio, and not its id.
+_PATHS = ("audiofilepath", "audiopath", "audiofile")
 
 
 class Role(NamedTuple):
@@ -46,8 +57,14 @@ class Role(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
+def fold(name: str) -> str:
+    """One spelling for `start_time`, `startTime` and `Start time`."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+@lru_cache(maxsize=1024)
 def role_of(header: str) -> Role | None:
-    folded = re.sub(r"[\W_]", "", header.casefold())
+    folded = fold(header)
     for role, names in _NAMES.items():
         for rank, name in enumerate(names.split()):
             unit = folded.removeprefix(name).removeprefix("in")
@@ -56,37 +73,61 @@ def role_of(header: str) -> Role | None:
     return None
 
 
+def named_roles(source: Source) -> dict[str, str]:
+    """What `--columns` says, as roles by folded name."""
+    roles = {}
+    for choice in (part for each in source.options.columns for part in re.split(r",(?=[^,]*=)", each)):
+        role, _, name = choice.partition("=")
+        if not fold(name) or (role := role.strip().casefold()) not in (*_NAMES, "ignore"):
+            raise InputError(
+                f"--columns has {quote(choice)}; give ROLE=NAME, with a role of {', '.join(_NAMES)} or ignore"
+            )
+        roles[fold(name)] = role
+    return roles
+
+
+def roles_of(source: Source, headers: Sequence[str]) -> list[Role | None]:
+    """Each header's role. The user's choice outranks the usual names."""
+    named = named_roles(source)
+    roles = [
+        role_of(header) if not (role := named.get(fold(header))) else Role(role, -1, unit_of(header) or 1)
+        for header in headers
+    ]
+    if not any(role and role.name == "start" for role in roles):
+        # An offset is an end beside an onset, and otherwise a start.
+        roles = [
+            role._replace(name="start") if role and role.rank > 0 and fold(header)[:6] == "offset" else role
+            for header, role in zip(headers, roles, strict=True)
+        ]
+    return [None if role and role.name == "ignore" else role for role in roles]
+
+
 def choose_columns(source: Source, headers: Sequence[str], place: int | None = None) -> dict[str, int]:
     """For each role, the column that fills it."""
-    chosen: dict[str, tuple[int, int]] = {}
-    for column, header in enumerate(headers):
-        if role := role_of(header):
-            best = chosen.setdefault(role.name, (role.rank, column))
-            if best[0] == role.rank and best[1] != column and role_of(headers[best[1]]) == role:
-                raise source.failure(
-                    f"{quote(headers[best[1]])} and {quote(header)} both give the {role.name}; remove one",
-                    place,
-                )
-            chosen[role.name] = min(best, (role.rank, column))
-    columns = {role: column for role, (_, column) in chosen.items()}
-    if (
-        "start" not in columns
-        and "duration" in columns
-        and headers[columns.get("end", 0)].casefold() == "offset"
-    ):
-        columns["start"] = columns.pop("end")
+    columns: dict[str, int] = {}
+    ranked = sorted((role.rank, at, role) for at, role in enumerate(roles_of(source, headers)) if role)
+    best: dict[str, Role] = {}
+    for _, column, role in ranked:
+        if best.get(role.name) == role:
+            raise source.failure(
+                f"{quote(headers[columns[role.name]])} and {quote(headers[column])} both give the "
+                f"{role.name}; remove one",
+                place,
+            )
+        best.setdefault(role.name, role)
+        columns.setdefault(role.name, column)
+    if "end" in best and "duration" in best and best["duration"].rank < 0 <= best["end"].rank:
+        del columns["end"]
     found = f"found {some(headers, 8)}"
-    if ("start" in columns) != ("end" in columns or "duration" in columns):
+    is_clip = "recording" in columns and fold(headers[columns["recording"]]) in _PATHS
+    if "start" not in columns and ("end" in columns or ("duration" in columns and not is_clip)):
+        raise source.failure(f"times need a start, but {found}; name it with --columns start=NAME", place)
+    if "text" not in columns and not columns.keys() & {"end", "duration"}:
         raise source.failure(
-            f"times need a start, and an end or a duration, but {found}; add or rename a column", place
+            f"neither times nor text: {found}; name the columns start, end, speaker and text, "
+            "or say which they are with --columns ROLE=NAME",
+            place,
         )
-    if "text" not in columns and "start" not in columns:
-        raise source.failure(
-            f"neither times nor text: {found}; name the columns start, end, speaker and text", place
-        )
-    unknown = [header for header in headers if header.strip() and not role_of(header)]
-    if unknown and (lacking := [role for role in ("start", "speaker", "text") if role not in columns]):
-        source.notices.append(f"no {' or '.join(lacking)} column was found, and {some(unknown)} went unused")
     return columns
 
 
@@ -100,12 +141,40 @@ def read_columns(
     decimal_comma: bool = False,
 ) -> Document:
     """`cells` and `headers` are by role."""
-    start = end = np.full(len(places), UNKNOWN)
-    if "start" in cells:
-        roles = ["start", "end" if "end" in cells else "duration"]
-        parsed = seconds(source, places, {role: cells[role] for role in roles}, decimal_comma=decimal_comma)
-        start, end = (values * _unit(headers[role]) for role, values in zip(roles, parsed, strict=True))
-        end = end if "end" in cells else start + end
+    rows = column_rows(source, places, cells, headers, decimal_comma=decimal_comma)
+    document = as_document(format, rows, headers)
+    document.unit_known = states_unit(cells, headers)
+    return document
+
+
+def as_document(format: str, rows: Rows, headers: Mapping[str, str]) -> Document:
+    if "text" not in headers:
+        sure = rows.speaker_confidence if "speaker_confidence" in headers else rows.confidence
+        return Document(format, turns=rows._replace(speaker_confidence=sure), transcribes=False)
+    if fold(headers["text"]) in ("word", "token", "punctuatedword"):
+        return Document(format, words=rows)
+    return by_level(format, rows)
+
+
+def states_unit(cells: Mapping[str, Sequence[Any]], headers: Mapping[str, str]) -> bool:
+    return "start" in cells and bool(
+        unit_of(headers["start"]) or any(re.search(r":|s\s*$", str(cell)) for cell in cells["start"][:3])
+    )
+
+
+def column_rows(
+    source: Source,
+    places: Sequence[int],
+    cells: Mapping[str, Sequence[Any]],
+    headers: Mapping[str, str],
+    *,
+    decimal_comma: bool = False,
+) -> Rows:
+    wanted = [role for role in ("start", "end" if "end" in cells else "duration") if role in cells]
+    times = _times(source, places, {role: cells[role] for role in wanted}, headers, decimal_comma)
+    # A clip with a duration and no start is the whole of its audio.
+    start = times.get("start", np.full(len(places), 0.0 if times else UNKNOWN))
+    end = times["end"] if "end" in times else start + times.get("duration", UNKNOWN)
     texts = {
         role: _texts(source, places, role, cells[role])
         for role in ("speaker", "text", "recording")
@@ -116,28 +185,58 @@ def read_columns(
             places[recordings.index("")],
             "the recording is blank here but given elsewhere; fill it in on every row",
         )
+    if recordings and fold(headers["recording"]) in _PATHS:
+        stems = {path: without_audio_suffix(re.split(r"[/\\]", path)[-1]) for path in set(recordings)}
+        if len(set(stems.values())) == len(stems):
+            texts["recording"] = list(map(stems.__getitem__, recordings))
     numbers = {
         role: confidences(source, cells[role])
         for role in ("confidence", "speaker_confidence")
         if role in cells
     }
-    rows = make_rows(places, start, end, **texts, **numbers)  # type: ignore[arg-type]
-    if "text" not in cells:
-        sure = numbers.get("speaker_confidence", rows.confidence)
-        return Document(format, turns=rows._replace(speaker_confidence=sure), transcribes=False)
-    if headers["text"].strip().casefold() in ("word", "token"):
-        return Document(format, words=rows)
-    return by_level(format, rows)
+    numbered = np.arange(places.start, places.stop) if isinstance(places, range) else places
+    return make_rows(numbered, start, end, **texts, **numbers)  # type: ignore[arg-type]
 
 
-def _unit(header: str) -> float:
+def unit_of(header: str) -> float | None:
+    """The seconds in the unit that a header names by its last word, as `start_ms` and `offsetInTicks` do."""
     role = role_of(header)
-    return role.unit if role else 1
+    last = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", header)[1:][-1:]
+    return role.unit if role and role.unit != 1 else _UNITS.get(last[0].lower()) if last else None
+
+
+def _times(
+    source: Source,
+    places: Sequence[int],
+    columns: dict[str, Sequence[Any]],
+    headers: Mapping[str, str],
+    decimal_comma: bool,
+) -> dict[str, Floats]:
+    units = {role: unit_of(headers[role]) or 1 for role in columns}
+    if len(plain := _plain_numbers(columns)) == len(columns):
+        return {role: values * units[role] for role, values in plain.items()}
+    parsed = seconds(source, places, columns, decimal_comma=decimal_comma, unit=units)
+    return dict(zip(columns, parsed, strict=True))
+
+
+def _plain_numbers(columns: dict[str, Sequence[Any]]) -> dict[str, Floats]:
+    """The columns that hold only numbers and gaps, which need no look at each cell."""
+    plain = {}
+    for role, cells in columns.items():
+        with suppress(msgspec.ValidationError, UnicodeError):
+            values = np.array(msgspec.convert(cells, list[float | None], strict=False), float)
+            odd = (cells[at] for at in (~np.isfinite(values)).nonzero()[0].tolist())
+            if not np.isinf(values).any() and not any(isinstance(cell, str) for cell in odd):
+                plain[role] = values
+    return plain
 
 
 def _texts(source: Source, places: Sequence[int], role: str, cells: Sequence[Any]) -> list[str]:
-    if set(map(type, cells)) <= {str}:
+    with suppress(TypeError):
         return list(map(str.strip, cells))
+    if set(map(type, cells)) <= {str, int, type(None)}:
+        labels = {cell: "" if cell is None else str(cell).strip() for cell in set(cells)}
+        return list(map(labels.__getitem__, cells))
     texts = []
     for place, cell in zip(places, cells, strict=True):
         if role == "text" and isinstance(cell, list) and all(isinstance(word, str) for word in cell):

@@ -1,57 +1,147 @@
-"""A list of objects with the usual keys: SegLST, CHiME's JSON, and lists of dicts."""
+"""A list of JSON objects, read a column at a time."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, repeat
 from typing import Any
 
+import numpy as np
+
+from attrib.arrays import Ints
 from attrib.errors import quote
-from attrib.formats.parsing.columns import choose_columns, read_columns, role_of
+from attrib.formats.parsing.columns import choose_columns, fold, read_columns, role_of, roles_of
 from attrib.formats.parsing.rows import Document
 from attrib.formats.parsing.source import Source
+from attrib.formats.parsing.unused import audit_unused
+
+Column = list[Any]
+# Keys whose object holds more of its parent's fields, with the unit of the times in it.
+_PARTS = dict.fromkeys(
+    ("timestamp", "timestamps", "time", "times", "timing", "span", "range", "interval"), ""
+)
+_PARTS |= {"segment": "", "value": "", "offsets": "_ms"}
+_RANKED = ("alternatives", "nbest")
 
 
-def read(source: Source, records: Sequence[Any]) -> Document:
-    source.locate = lambda item: f"{source.name}: item {item}"
-    if not records:
-        return Document("JSON list")
-    if not set(map(type, records)) <= {dict}:
-        for number, record in enumerate(records, 1):
-            if not isinstance(record, Mapping):
-                raise source.failure(
-                    f"{quote(record)} is no object; give start, end, speaker and text by name", number
-                )
-    layouts = dict.fromkeys(map(tuple, records))
-    keys = list(dict.fromkeys(key for layout in layouts for key in layout if isinstance(key, str)))
-    # Objects may spell one key in several ways, so long as no object has two of them.
-    spellings: dict[object, list[str]] = {}
-    for key in keys:
-        spellings.setdefault(role_of(key) or key, []).append(key)
-    for layout in layouts:
-        if len(layout) != len({role_of(key) or key if isinstance(key, str) else key for key in layout}):
-            choose_columns(source, [key for key in layout if isinstance(key, str)])
-    groups = list(spellings.values())
-    columns = choose_columns(source, [group[0] for group in groups])
+class Records:
+    """Objects, whose keys are found in any spelling. `owner` numbers each one's parent."""
+
+    def __init__(self, source: Source, items: Sequence[Any], owner: Ints | None = None) -> None:
+        if not set(map(type, items)) <= {dict}:
+            for number, item in enumerate(items, 1):
+                if not isinstance(item, Mapping):
+                    raise source.failure(
+                        f"{quote(item)} is no object; give start, end, speaker and text by name", number
+                    )
+            items = list(map(dict, items))
+        self.source, self.items = source, items
+        self.owner = np.zeros(len(items), np.int64) if owner is None else owner
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        first = self.items[0] if self.items else {}
+        rest = sorted(key for key in set().union(*self.items).difference(first) if isinstance(key, str))
+        return [key for key in first if isinstance(key, str)] + rest
+
+    def _pull(self, key: str) -> Column:
+        return list(map(dict.get, self.items, repeat(key)))
+
+    def get(self, *names: str) -> Column:
+        """For each object, the first of these folded names that it has."""
+        columns = [self._pull(key) for name in names for key in self.keys if fold(key) == name]
+        return first_given(*columns) if columns else [None] * len(self)
+
+    def inside(self, *names: str) -> "Records":
+        """The objects that these hold under a name, alone or in lists."""
+        lists = self.get(*names)
+        if not set(map(type, lists)) <= {list}:
+            lists = [each if isinstance(each, list) else [] if each is None else [each] for each in lists]
+        owner = np.arange(len(lists)).repeat(np.fromiter(map(len, lists), np.int64, len(lists)))
+        return Records(self.source, list(chain.from_iterable(lists)), owner)
+
+    def best(self, *names: str) -> "Records":
+        """Each object's first alternative, which is empty if it has none."""
+        ranked = self.get(*names)
+        return Records(self.source, [each[0] if each and type(each) is list else {} for each in ranked])
+
+    @cached_property
+    def fields(self) -> dict[str, Column]:
+        """Every column by its key, with pairs of times, parts and best alternatives opened out."""
+        fields: dict[str, Column] = {}
+        for key in self.keys:
+            name, column = fold(key), self._pull(key)
+            first = next((cell for cell in column if cell is not None), None)
+            if name in _RANKED and isinstance(first, list):
+                fields = fields | self.best(name)._own_fields()
+            elif name in _PARTS and isinstance(first, dict):
+                parts = Records(self.source, [cell or {} for cell in column])._own_fields()
+                fields = {part + _PARTS[name]: cells for part, cells in parts.items()} | fields
+            elif name in _PARTS and all(isinstance(cell, list | tuple) and len(cell) == 2 for cell in column):
+                # The last chunk has no end when the audio stops in mid-word.
+                starts, ends = map(list, zip(*column, strict=True))
+                fields |= {"start": starts, "end": first_given(ends, starts)}
+            elif isinstance(first, dict) and (role := role_of(key)):
+                fields[key] = [
+                    _scalar(role.name, cell) if isinstance(cell, dict) else cell for cell in column
+                ]
+            else:
+                fields[key] = column
+        return fields
+
+    def _own_fields(self) -> dict[str, Column]:
+        return {key: self._pull(key) for key in self.keys}
+
+
+def _scalar(role: str, cell: dict[Any, Any]) -> Any:
+    """A time or a speaker that is given as an object."""
+    if role in ("speaker", "recording"):
+        return next((cell[key] for key in ("name", "label", "id") if cell.get(key) is not None), cell)
+    if cell.keys() <= {"seconds", "nanos"}:
+        with suppress(ValueError, TypeError, OverflowError):
+            return float(cell.get("seconds", 0)) + float(cell.get("nanos", 0)) / 1e9
+    # CHiME-5 gives a time for each device, and the headset's as "original".
+    return cell.get("original", cell)
+
+
+def first_given(column: Column, *others: Column) -> Column:
+    for other in others:
+        if None in column:
+            column = [spare if cell is None else cell for cell, spare in zip(column, other, strict=True)]
+    return column
+
+
+def by_role(
+    source: Source, fields: Mapping[str, Column], *, audit: bool = True
+) -> tuple[dict[str, Column], dict[str, str]]:
+    """The cells and the key of each role. Where an object lacks the best name, a lesser one stands in."""
+    roles = dict(zip(fields, roles_of(source, list(fields)), strict=True))
+    spellings: dict[object, str] = {}
+    for key, role in roles.items():
+        # Objects may spell one key in several ways, so long as no object has two of them.
+        first = spellings.setdefault(role or key, key)
+        if first != key and any(None not in pair for pair in zip(fields[first], fields[key], strict=True)):
+            choose_columns(source, [first, key])
+    keys = list(spellings.values())
+    headers = {role: keys[column] for role, column in choose_columns(source, keys).items()}
     cells = {}
-    for role, column in columns.items():
-        first = role_of(groups[column][0])
-        # Where the best name is absent from an object, a lesser name of the same role stands in.
-        lesser = [
-            key
-            for key in keys
-            if first and (other := role_of(key)) and (other.name, other.unit) == (first.name, first.unit)
-        ]
-        cells[role] = _column(records, [*groups[column], *lesser] if len(layouts) > 1 else groups[column])
-        if role in ("start", "end") and isinstance(cells[role][0], dict):
-            # CHiME-5 gives a time for each device, and the headset's as "original".
-            cells[role] = [
-                cell.get("original", cell) if isinstance(cell, dict) else cell for cell in cells[role]
-            ]
-    format = "SegLST" if {"session_id", "words"} <= set(keys) else "JSON list"
-    headers = {role: groups[column][0] for role, column in columns.items()}
-    return read_columns(source, format, range(1, len(records) + 1), cells, headers)
+    for name, header in headers.items():
+        best = roles[header]
+        alike = [key for key, role in roles.items() if role and best and role[::2] == best[::2]]
+        cells[name] = first_given(fields[header], *(fields[key] for key in alike if key != header))
+    if audit:
+        audit_unused(source, cells, {key: fields[key] for key in keys if key not in headers.values()})
+    return cells, headers
 
 
-def _column(records: Sequence[Mapping[str, Any]], keys: list[str]) -> list[Any]:
-    if len(set(keys)) == 1:
-        key = keys[0]
-        return [record.get(key) for record in records]
-    return [next((record[key] for key in keys if key in record), None) for record in records]
+def read(source: Source, items: Sequence[Any]) -> Document:
+    """A flat list: SegLST, CHiME's JSON, a manifest, or a DataFrame's rows."""
+    source.locate = lambda item: f"{source.name}: item {item}"
+    if not items:
+        return Document("JSON list")
+    fields = Records(source, items).fields
+    format = "SegLST" if {"session_id", "words"} <= fields.keys() else "JSON list"
+    return read_columns(source, format, range(1, len(items) + 1), *by_role(source, fields))

@@ -2,7 +2,10 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
+
+import msgspec
 
 from attrib.formats.parsing import records
 from attrib.formats.parsing.rows import Document
@@ -33,6 +36,9 @@ def read(source: Source) -> Document:
 
 def _values(text: str) -> list[Any]:
     """Every value in the text, which has several if it is JSON Lines."""
+    with suppress(msgspec.DecodeError, UnicodeError):
+        return [msgspec.json.decode(text)]
+    # The standard decoder is slower, but takes NaN and several values, and says where a fault is.
     # Python refuses to convert integers of thousands of digits.
     decoder = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) < 100 else float(digits))
     space = re.compile(r"\s*")
@@ -47,15 +53,15 @@ def _values(text: str) -> list[Any]:
 def read_value(source: Source, value: Any) -> Document:
     if isinstance(value, list) and not any(map(_is_nested, value[:20])):
         return records.read(source, value)
-    # Imported late, since defining the services' types takes longer than reading most files.
+    # Imported late, so that reading other formats does not wait for it.
     from attrib.formats.services.replies import read_reply
 
     return read_reply(source, value)
 
 
 def _is_nested(item: Any) -> bool:
-    """Whether a list's item is a segment with its words, or one message of a streaming service."""
+    """Whether a list's item holds more records, or is one message of a streaming service."""
     if not isinstance(item, dict):
         return False
-    words = item.get("words")
-    return "message" in item or (isinstance(words, list) and any(isinstance(word, dict) for word in words))
+    lists = (each for each in item.values() if isinstance(each, list))
+    return "message" in item or "type" in item or any(isinstance(each[0], dict) for each in lists if each)

@@ -1,1 +1,1 @@
-"""The JSON that transcription services reply with. Keys arrive lower-cased and without underscores."""
+"""Replies in JSON: one search for their records, and a module for what is a service's own."""

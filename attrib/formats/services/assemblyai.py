@@ -1,52 +1,43 @@
-"""AssemblyAI: utterances and words, in milliseconds."""
+"""AssemblyAI, whose times are milliseconds under keys that do not say so."""
 
 from typing import Any
 
 from attrib.formats.parsing.rows import Document
 from attrib.formats.parsing.source import Source
-from attrib.formats.services.common import Fields, Item, Label, Number, Reply, first_given, scaled
+from attrib.formats.services import anywhere
 
-
-class Span(Fields, kw_only=True):
-    text: str
-    start: Number
-    end: Number
-    speaker: Label = None
-    channel: Label = None
-    confidence: Number = None
-    words: list["Span"] | None = None
-
-    def turn(self) -> Item:
-        speaker = first_given(self.speaker, self.channel)
-        return Item(scaled(self.start, 1000), scaled(self.end, 1000), speaker, self.text)
-
-    def item(self) -> Item:
-        word = self.turn()
-        word.confidence = self.confidence
-        return word
-
-
-class Transcript(Fields, kw_only=True):
-    words: list[Span] | None = None
-    utterances: list[Span] | None = None
+_LISTS = ("words", "utterances", "sentences", "paragraphs", "segments")
+# No word takes this many seconds, and few take less than this many milliseconds.
+_LONG_WORD = 20
 
 
 def recognises(reply: dict[str, Any]) -> bool:
-    signed = (
-        reply.keys() & {"audiourl", "audioduration", "acousticmodel"} or {"status", "text"} <= reply.keys()
+    if reply.keys() & {"acousticmodel", "speechmodel"} and reply.keys() & {"words", "utterances"}:
+        return True
+    # A part of the reply, saved alone, is known by its words.
+    for items in filter(None, map(reply.get, _LISTS)):
+        first = items[0] if isinstance(items, list) and isinstance(items[0], dict) else {}
+        words = first.get("words") or items
+        if "text" in first and isinstance(words, list) and all(map(_is_word, words[:20])):
+            lengths = sorted(word["end"] - word["start"] for word in words[:20])
+            signed = {"status", "text"} <= reply.keys() or "audiourl" in reply
+            one_word = all(len(word["text"].split()) == 1 for word in words[:20])
+            return (signed or one_word) and lengths[len(lengths) // 2] >= _LONG_WORD
+    return False
+
+
+def _is_word(word: Any) -> bool:
+    if not isinstance(word, dict) or "confidence" not in word or not isinstance(word.get("text"), str):
+        return False
+    return all(
+        isinstance(time := word.get(edge), int | float) and abs(time) < 1e15 and time % 1 == 0
+        for edge in ("start", "end")
     )
-    return bool(signed and reply.keys() & {"words", "utterances"}) or {"words", "utterances"} <= reply.keys()
 
 
 def read(source: Source, value: dict[str, Any]) -> Document:
-    reply = Reply(source, "AssemblyAI")
-    parsed = reply.parse(value, Transcript)
-    utterances = parsed.utterances or []
-    if parsed.words and not any(utterance.words for utterance in utterances):
-        reply.words(word.item() for word in parsed.words)
-        for utterance in utterances:
-            reply.turn(utterance.turn())
-        return reply.document()
-    for utterance in utterances:
-        reply.segment(utterance.turn(), [word.item() for word in utterance.words or []])
-    return reply.document()
+    document = anywhere.read(source, {key: value.get(key) for key in _LISTS}, "AssemblyAI")
+    document = document or Document("AssemblyAI")
+    for rows in (document.turns, document.segments, document.words):
+        rows.times[:] /= 1000
+    return document

@@ -1,49 +1,19 @@
-"""Azure AI Speech: batch transcription in ticks of 100 ns, and fast transcription in milliseconds."""
+"""Azure AI Speech, batch and fast, which transcribes each channel of a stereo file even if they are alike."""
 
 from typing import Any
 
-from attrib.formats.parsing.rows import Document
+import numpy as np
+
+from attrib.arrays import Array, Mask
+from attrib.formats.parsing.columns import unit_of
+from attrib.formats.parsing.records import Column, Records, first_given
+from attrib.formats.parsing.rows import Document, Rows
 from attrib.formats.parsing.source import Source
-from attrib.formats.services.common import Fields, Item, Label, Number, Reply, on_channel
+from attrib.formats.services.common import name_channels, nested, objects, read_items
 
-
-class Timed(Fields, kw_only=True):
-    offset_in_ticks: Number = None
-    duration_in_ticks: float = 0
-    offset_milliseconds: Number = None
-    duration_milliseconds: float = 0
-
-    def span(self) -> tuple[Number, Number]:
-        if self.offset_in_ticks is not None:
-            return self.offset_in_ticks / 1e7, (self.offset_in_ticks + self.duration_in_ticks) / 1e7
-        if self.offset_milliseconds is not None:
-            return self.offset_milliseconds / 1e3, (
-                self.offset_milliseconds + self.duration_milliseconds
-            ) / 1e3
-        return None, None
-
-
-class Word(Timed, kw_only=True):
-    word: str = ""
-    text: str = ""
-    display_text: str = ""
-    confidence: Number = None
-
-
-class Best(Fields, kw_only=True):
-    display: str = ""
-    lexical: str = ""
-    words: list[Word] | None = None
-    display_words: list[Word] | None = None
-
-
-class Phrase(Timed, kw_only=True):
-    recognition_status: str = "Success"
-    channel: Label = None
-    speaker: Label = None
-    n_best: list[Best] = []
-    text: str = ""
-    words: list[Word] | None = None
+# Two channels hold one sound if this share of their words are said on both, within these seconds.
+_SAME_SHARE = 0.7
+_SAME_SECONDS = 30
 
 
 def recognises(reply: dict[str, Any]) -> bool:
@@ -53,18 +23,48 @@ def recognises(reply: dict[str, Any]) -> bool:
 
 
 def read(source: Source, value: dict[str, Any]) -> Document:
-    reply = Reply(source, "Azure")
-    phrases = reply.parse(value.get("recognizedphrases", value.get("phrases")), list[Phrase])
-    channels = len({phrase.channel for phrase in phrases})
-    for phrase in phrases:
-        if phrase.recognition_status != "Success":
-            source.notices.append(f"phrases with the status {phrase.recognition_status} have no words")
-            continue
-        best = phrase.n_best[0] if phrase.n_best else Best(display=phrase.text, words=phrase.words)
-        words = [
-            Item(*word.span(), None, word.word or word.display_text or word.text, word.confidence)
-            for word in best.words or best.display_words or []
-        ]
-        speaker = on_channel(phrase.speaker, phrase.channel, channels)
-        reply.segment(Item(*phrase.span(), speaker, best.display or best.lexical), words)
-    return reply.document()
+    every = Records(source, [value]).inside("recognizedphrases", "phrases")
+    statuses = [str(status or "Success") for status in every.get("recognitionstatus")]
+    source.notices += [
+        f"phrases with the status {each} have no words" for each in sorted({*statuses} - {"Success"})
+    ]
+    phrases = Records(source, objects(list(every.items))[objects(statuses) == "Success"].tolist())
+    best = phrases.best("nbest") if any(phrases.get("nbest")) else phrases
+    text = first_given([each or None for each in best.get("display", "text")], best.get("lexical"))
+    segments = read_items(source, _times(phrases) | {"speaker": phrases.get("speaker"), "text": text}).rows
+    listed = best.inside("words" if any(best.get("words")) else "displaywords")
+    fields = {"text": listed.get("word", "displaytext", "text"), "confidence": listed.get("confidence")}
+    words = read_items(source, _times(listed) | fields)
+    channel = objects(list(map(str, phrases.get("channel"))))
+    if segments.size != len(phrases):
+        raise source.failure("phrases begin in mid-word, which Azure's do not; save the reply unchanged")
+    kept = _without_doubles(source, segments, channel)
+    segments, owner = segments.take(kept), listed.owner[words.origin]
+    name_channels(segments, channel[kept], len(set(channel[kept])))
+    return nested("Azure", segments, words.rows.take(kept[owner]), (kept.cumsum() - 1)[owner[kept[owner]]])
+
+
+def _times(records: Records) -> dict[str, Column]:
+    """Times are also given as ISO durations, under keys with no unit."""
+    return {key: cells for key, cells in records.fields.items() if unit_of(key)}
+
+
+def _without_doubles(source: Source, phrases: Rows, channel: Array) -> Mask:
+    said: dict[str, set[tuple[float, str]]] = {}
+    for name, start, text in zip(channel, phrases.times[0].tolist(), phrases.text, strict=True):
+        said.setdefault(name, set()).update(
+            (start // _SAME_SECONDS, word) for word in text.casefold().split()
+        )
+    if len(said) == 2:
+        (name, one), (_, other) = sorted(said.items())
+        if len(one & other) > _SAME_SHARE * max(len(one), len(other)) and _together(phrases, channel == name):
+            source.notices.append(f"both channels hold the same speech, so only channel {name} was read")
+            return np.array(channel == name)
+    return np.ones(phrases.size, bool)
+
+
+def _together(phrases: Rows, first: Mask) -> bool:
+    """Whether most of the other channel's phrases are spoken during one of the first's."""
+    start, end = np.sort(phrases.times[:, first])
+    middle = phrases.times[:, ~first].mean(axis=0)
+    return bool((start.searchsorted(middle) > end.searchsorted(middle)).mean() > _SAME_SHARE)

@@ -1,143 +1,149 @@
-"""What the services' replies share: typed fields, and the collecting of words and segments."""
+"""What replies share: word pieces, marks among the words, channels, and segments that hold words."""
 
-from collections.abc import Iterable
-from typing import Any, TypeVar
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-import msgspec
+import numpy as np
 
-from attrib.formats.parsing.numbers import confidences
-from attrib.formats.parsing.rows import NO_ROWS, Document, Rows, by_level, make_rows
+from attrib.arrays import Array, Ints, Mask
+from attrib.formats.parsing.columns import column_rows, fold, states_unit
+from attrib.formats.parsing.records import Column, by_role, first_given
+from attrib.formats.parsing.rows import NO_ROWS, Document, Rows, by_level, concatenate
 from attrib.formats.parsing.source import Source
 
-T = TypeVar("T")
-Label = str | int | None
-Number = float | None
+_PUNCTUATION = ("punctuation", "punct")
+_NO_SPEECH = ("spacing", "audio_event", "speaker_change")
+# What Speechmatics and whisper.cpp call a speaker whom they cannot tell.
+_NOBODY = ("UU", "?")
+# Whisper gives the rest of `4,200` or `mm-hmm` as an item that lacks the usual leading space.
+_CONTINUATIONS = (",", ".", "-", "'", "%", ":")
+# In a list of word pieces at least this share begin a word. Fewer means a script with no spaces.
+_LEAST_SPACED = 0.2
 
 
-def fold(key: object) -> str:
-    """One spelling for `start_time`, `startTime` and `StartTime`, since SDKs differ."""
-    return str(key).lower().replace("_", "").replace("-", "").strip()
+class Items(NamedTuple):
+    rows: Rows
+    # Which of the objects each row came from.
+    origin: Ints
+    headers: dict[str, str]
+    unit_known: bool
 
 
-class Fields(msgspec.Struct, rename=fold, kw_only=True, gc=False):
-    pass
+def field(fields: Mapping[str, Column], *names: str) -> Column:
+    """The column with the first of these folded names, or an empty one."""
+    return next((cells for name in names for key, cells in fields.items() if fold(key) == name), [])
 
 
-class Item(msgspec.Struct, gc=False):
-    """A word or a segment, with times in seconds."""
-
-    start: Number
-    end: Number
-    speaker: Label = None
-    text: str = ""
-    confidence: Number = None
-    speaker_confidence: Number = None
-    measured: bool = True
-    place: int = 0
+def objects(column: Column) -> Array:
+    return np.fromiter(column, object, len(column))
 
 
-def scaled(value: Number, per_second: float) -> Number:
-    return None if value is None else value / per_second
+def read_items(
+    source: Source, fields: Mapping[str, Column], *, pieces: bool = False, audit: bool = False
+) -> Items:
+    """Words or segments. Punctuation and pieces join the word before them, and what is no speech goes."""
+    if not any(fields.values()):
+        return Items(NO_ROWS, NO_ROWS.place, {"text": "text"}, False)
+    cells, headers = by_role(source, fields, audit=audit)
+    size = len(next(iter(cells.values())))
+    if channels := field(fields, "channel", "channelindex", "channellabel"):
+        several = len(set(map(str, channels)) - {"None"}) > 1
+        if several and None in (speakers := _known(cells.get("speaker", [None] * size))):
+            cells["speaker"] = first_given(speakers, [_channel(each) for each in channels])
+    rows = column_rows(source, range(1, size + 1), cells, headers)
+    if not set(rows.speaker.tolist()).isdisjoint(_NOBODY):
+        rows.speaker[np.isin(rows.speaker, _NOBODY)] = ""
+    if logs := field(fields, "logprob"):
+        rows.confidence[:] = np.exp(
+            [max(min(x, 0), -99) if isinstance(x, float | int) else np.nan for x in logs]
+        )
+    marks, keep = np.zeros(size, bool), np.ones(size, bool)
+    if kinds := field(fields, "type"):
+        kind = objects(kinds)
+        present = set(map(str, kinds))
+        for name in present.intersection(_PUNCTUATION):
+            marks |= kind == name
+        for name in present.intersection(_NO_SPEECH):
+            keep &= kind != name
+    if status := field(fields, "translationstatus"):
+        keep &= objects(status) != "translation"
+    if pieces:
+        keep &= ~np.isin(rows.text, ("<end>", "<fin>"))
+    glued = _continues(cells.get("text", []), rows, pieces) & keep
+    index = (keep & ~marks & ~glued).nonzero()[0]
+    if len(index) < size:
+        for at in ((marks | glued) & keep).nonzero()[0].tolist():
+            if (word := int(index.searchsorted(at)) - 1) >= 0:
+                rows.text[index[word]] += rows.text[at]
+                if not marks[at]:
+                    rows.times[1, index[word]] = rows.times[1, at]
+        rows = rows.take(index)
+    return Items(rows, index, headers, states_unit(cells, headers))
 
 
-def first_given(*values: T | None) -> T | None:
-    for value in values:
-        if value is not None:
-            return value
-    return None
+def _known(speakers: Column) -> Column:
+    return [None if each in _NOBODY else each for each in speakers]
 
 
-def on_channel(speaker: Label, channel: Label, channels: int) -> Label:
+def _channel(channel: Any) -> Any:
+    return f"channel {channel}" if isinstance(channel, int) else channel
+
+
+def _continues(texts: Column, rows: Rows, pieces: bool) -> Mask:
+    """Which items are the rest of the word before them."""
+    glued = np.zeros(rows.size, bool)
+    if not texts or not (pieces or str(texts[0]).startswith(" ")) or set(map(type, texts)) != {str}:
+        return glued
+    if pieces:
+        glued[1:] = [not re.search(r"\s", a[-1:] + b[:1]) and a != "" != b for a, b in pairwise(texts)]
+        glued &= (~glued).mean() >= _LEAST_SPACED and not glued[1:].all()
+    else:
+        glued[1:] = [text.startswith(_CONTINUATIONS) for text in texts[1:]]
+    glued[1:] &= rows.speaker[1:] == rows.speaker[:-1]
+    return glued
+
+
+def name_channels(rows: Rows, channel: Array, channels: int) -> None:
     """With several channels, a channel is a speaker, or has speakers of its own."""
-    if channels < 2 or channel is None:
-        return speaker
-    return f"channel {channel}" if speaker is None else f"channel {channel} {speaker}"
+    if channels > 1:
+        pairs = zip(channel.tolist(), rows.speaker.tolist(), strict=True)
+        rows.speaker[:] = [f"channel {number} {speaker}".strip() for number, speaker in pairs]
 
 
-class Reply:
-    """Collects one reply's content."""
+def nested(format: str, segments: Rows, words: Rows, owner: Ints) -> Document:
+    """A segment is a turn. Its words are its text if it has any, and otherwise its own text is."""
+    if not words.size:
+        return by_level(format, segments)
+    worded, first = np.unique(owner, return_index=True)
+    last = np.append(first[1:], words.size) - 1
+    for edge, word in enumerate((first, last)):
+        # Words with no times stay inside their segment, and a segment with none spans its words.
+        open_ended = np.isnan(words.times[edge, word])
+        words.times[edge, word[open_ended]] = segments.times[edge, worded[open_ended]]
+        words.measured[:, word[open_ended]] = False
+        spanned = (np.fmin, np.fmax)[edge].reduceat(words.times[edge], first)
+        untimed = np.isnan(segments.times[edge, worded])
+        segments.times[edge, worded[untimed]] = spanned[untimed]
+        segments.measured[edge, worded[untimed]] = ~np.isnan(spanned[untimed])
+    labelled = words.speaker != ""
+    holders, earliest = np.unique(owner[labelled], return_index=True)
+    nameless = segments.speaker[holders] == ""
+    segments.speaker[holders[nameless]] = words.speaker[labelled][earliest[nameless]]
+    words.speaker[~labelled] = segments.speaker[owner[~labelled]]
+    words.recording[:] = segments.recording[owner]
+    if (bare := np.setdiff1d(np.arange(segments.size), worded, assume_unique=True)).size:
+        words = concatenate([words, segments.take(bare)]).take(np.append(owner, bare).argsort(kind="stable"))
+    return beside(format, segments, words)
 
-    def __init__(self, source: Source, service: str) -> None:
-        self.source, self.service = source, service
-        self.turns: list[Item] = []
-        self.texts: list[Item] = []
-        self.has_words = False
-        source.locate = lambda item: f"{source.name}: word or segment {item}"
 
-    def parse(self, value: Any, kind: type[T]) -> T:
-        try:
-            return msgspec.convert(value, kind, strict=False)
-        except (msgspec.ValidationError, UnicodeError) as error:
-            raise self.source.failure(
-                f"not as {self.service} writes it ({error}); save the reply unchanged"
-            ) from None
-
-    def _keep(self, items: list[Item], item: Item, speaker: Label = None) -> None:
-        item.place = len(self.turns) + len(self.texts) + 1
-        if item.speaker is None:
-            item.speaker = speaker
-        items.append(item)
-
-    def turn(self, item: Item) -> None:
-        self._keep(self.turns, item)
-
-    def words(self, words: Iterable[Item], speaker: Label = None) -> None:
-        self.has_words = True
-        for word in words:
-            if word.text.strip():
-                self._keep(self.texts, word, speaker)
-
-    def segment(self, segment: Item, words: list[Item]) -> None:
-        """A segment is a turn. Its words are its text if it has any, and otherwise its own text is."""
-        speaker = first_given(segment.speaker, *[word.speaker for word in words])
-        start = first_given(segment.start, *[word.start for word in words])
-        end = first_given(segment.end, *[word.end for word in reversed(words)])
-        if start is not None and end is not None:
-            self._keep(self.turns, msgspec.structs.replace(segment, start=start, end=end), speaker)
-        if not words:
-            self._keep(self.texts, segment)
-            return
-        # Words with no times stay inside their segment.
-        if words[0].start is None:
-            words[0].start, words[0].measured = segment.start, False
-        if words[-1].end is None:
-            words[-1].end, words[-1].measured = segment.end, False
-        self.words(words, speaker)
-
-    def punctuate(self, mark: str) -> None:
-        if self.texts:
-            self.texts[-1].text = self.texts[-1].text.rstrip() + mark.strip()
-
-    def document(self, *, transcribes: bool = True) -> Document:
-        turns, texts = self._rows(self.turns), self._rows(self.texts)
-        if not any(turns.speaker) and any(texts.speaker):
-            turns = NO_ROWS
-        if transcribes and not self.has_words and turns.size in (0, texts.size) and not self.own_turns:
-            document = by_level(self.service, texts)
-        else:
-            document = Document(self.service, turns, words=texts, transcribes=transcribes)
-        document.from_service = True
-        return document
-
-    @property
-    def own_turns(self) -> bool:
-        pairs = zip(self.turns, self.texts, strict=False)
-        return any((turn.start, turn.end) != (text.start, text.end) for turn, text in pairs)
-
-    def _rows(self, items: list[Item]) -> Rows:
-        if not items:
-            return NO_ROWS
-        start, end, speaker, text, sure, sure_of_speaker, measured, place = zip(
-            *map(msgspec.structs.astuple, items), strict=True
-        )
-        names = {label: "" if label is None else str(label).strip() for label in set(speaker)}
-        return make_rows(
-            place,
-            start,
-            end,
-            list(map(names.__getitem__, speaker)),
-            list(map(str.strip, text)),
-            confidence=confidences(self.source, sure),
-            speaker_confidence=confidences(self.source, sure_of_speaker),
-            measured=measured,
-        )
+def beside(format: str, turns: Rows, words: Rows) -> Document:
+    """Turns and words that are listed apart. Turns that name nobody add nothing to words that do."""
+    timed = ~np.isnan(turns.times).any(axis=0) & (any(turns.speaker) or not any(words.speaker))
+    turns.confidence[:] = np.nan
+    return Document(
+        format,
+        turns.take(np.asarray(timed)),
+        words=words if all(words.text) else words.take(words.text != ""),
+    )

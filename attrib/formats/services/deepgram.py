@@ -2,39 +2,10 @@
 
 from typing import Any
 
+from attrib.formats.parsing.records import Records
 from attrib.formats.parsing.rows import Document
 from attrib.formats.parsing.source import Source
-from attrib.formats.services.common import Fields, Item, Label, Number, Reply, on_channel
-
-
-class Word(Fields, kw_only=True):
-    word: str
-    start: Number
-    end: Number
-    punctuated_word: str | None = None
-    speaker: Label = None
-    confidence: Number = None
-    speaker_confidence: Number = None
-
-
-class Alternative(Fields):
-    words: list[Word]
-
-
-class Channel(Fields):
-    alternatives: list[Alternative]
-
-
-class Utterance(Fields, kw_only=True):
-    start: float
-    end: float
-    speaker: Label = None
-    channel: int = 0
-
-
-class Results(Fields, kw_only=True):
-    channels: list[Channel]
-    utterances: list[Utterance] | None = None
+from attrib.formats.services.common import beside, name_channels, objects, read_items
 
 
 def recognises(reply: dict[str, Any]) -> bool:
@@ -42,24 +13,11 @@ def recognises(reply: dict[str, Any]) -> bool:
 
 
 def read(source: Source, value: dict[str, Any]) -> Document:
-    reply = Reply(source, "Deepgram")
-    results = reply.parse(value["results"], Results)
-    count = len(results.channels)
-    for number, channel in enumerate(results.channels):
-        reply.words(
-            Item(
-                word.start,
-                word.end,
-                on_channel(word.speaker, number, count),
-                word.punctuated_word or word.word,
-                word.confidence,
-                word.speaker_confidence,
-            )
-            for best in channel.alternatives[:1]
-            for word in best.words
-        )
-    for utterance in results.utterances or []:
-        reply.turn(
-            Item(utterance.start, utterance.end, on_channel(utterance.speaker, utterance.channel, count))
-        )
-    return reply.document()
+    results = Records(source, [value["results"]])
+    channels, utterances = results.inside("channels"), results.inside("utterances")
+    listed = channels.best("alternatives").inside("words")
+    words = read_items(source, listed.fields)
+    turns = read_items(source, {key: utterances.get(key) for key in ("start", "end", "speaker")})
+    name_channels(words.rows, listed.owner[words.origin], len(channels))
+    name_channels(turns.rows, objects([each or 0 for each in utterances.get("channel")]), len(channels))
+    return beside("Deepgram", turns.rows, words.rows)

@@ -2,91 +2,102 @@
 
 from typing import Any
 
-from attrib.formats.parsing.rows import Document
+import numpy as np
+
+from attrib.errors import some
+from attrib.formats.parsing.columns import fold
+from attrib.formats.parsing.records import Column, Records
+from attrib.formats.parsing.rows import NO_ROWS, Document, Rows, by_level, concatenate
 from attrib.formats.parsing.source import Source
-from attrib.formats.services.common import Fields, Item, Label, Number, Reply, first_given, on_channel
+from attrib.formats.services.common import beside, field, name_channels, objects, read_items
+
+_RESULT_KEYS = {"alternatives", "channeltag", "languagecode", "resultendtime", "resultendoffset"}
+_FILE_KEYS = {"transcript", "inlineresult", "cloudstorageresult", "uri", "error", "metadata"}
 
 
-class Duration(Fields):
-    seconds: float = 0
-    nanos: float = 0
-
-
-Time = Duration | str | float | None
-
-
-class Word(Fields, kw_only=True):
-    word: str = ""
-    start_time: Time = None
-    end_time: Time = None
-    start_offset: Time = None
-    end_offset: Time = None
-    speaker_tag: Label = None
-    speaker_label: Label = None
-    confidence: Number = None
-
-
-class Alternative(Fields, kw_only=True):
-    transcript: str = ""
-    words: list[Word] = []
-
-
-class Result(Fields, kw_only=True):
-    alternatives: list[Alternative] = []
-    channel_tag: int = 0
+def _has_only(value: Any, keys: set[str]) -> bool:
+    return isinstance(value, dict) and {fold(str(key)) for key in value} <= keys
 
 
 def recognises(reply: dict[str, Any]) -> bool:
     results = reply.get("results")
-    if not isinstance(results, list):
-        return results is None and "totalbilledtime" in reply
-    return all(
-        isinstance(each, dict) and "type" not in each and not each.keys() & {"start", "starttime"}
-        for each in results[:3]
+    if isinstance(results, dict):
+        # A batch has its results by the audio's address.
+        return bool(results) and all(
+            "://" in str(key) and _has_only(results[key], _FILE_KEYS) for key in results
+        )
+    if isinstance(results, list):
+        return bool(results) and all(_has_only(each, _RESULT_KEYS) for each in results[:3])
+    billed = [reply, *(each for each in [reply.get("metadata")] if isinstance(each, dict))]
+    return "response" not in reply and any(
+        fold(str(key)).startswith("totalbilled") for each in billed for key in each
     )
 
 
 def read(source: Source, value: dict[str, Any]) -> Document:
-    reply = Reply(source, "Google")
-    results = [each for each in reply.parse(value.get("results") or [], list[Result]) if each.alternatives]
-    tags = {result.channel_tag for result in results}
-    channels: dict[int, list[Item]] = {}
-    for result in results:
-        words = [
-            _item(reply, word, result.channel_tag, len(tags - {0})) for word in result.alternatives[0].words
-        ]
-        if not words:
-            continue
-        # With diarization, a result repeats every word so far, now with its speaker.
-        for tag, earlier in list(channels.items()):
-            repeats = _opening(words) == _opening(earlier)
-            tagged = words[0].speaker is not None and earlier[0].speaker is None
-            if result.channel_tag in (tag, 0) and (tagged or (repeats and len(words) >= len(earlier))):
-                del channels[tag]
-        channels.setdefault(result.channel_tag, []).extend(words)
-    for words in channels.values():
-        reply.words(words)
-    for result in results if not channels else []:
-        speaker = on_channel(None, result.channel_tag, len(tags))
-        reply.segment(Item(None, None, speaker, result.alternatives[0].transcript), [])
-    return reply.document()
-
-
-def _opening(words: list[Item]) -> list[tuple[Number, Number, str]]:
-    return [(word.start, word.end, word.text) for word in words[:3]]
-
-
-def _item(reply: Reply, word: Word, channel: int, channels: int) -> Item:
-    start = _seconds(reply, first_given(word.start_time, word.start_offset))
-    end = _seconds(reply, first_given(word.end_time, word.end_offset))
-    speaker = on_channel(word.speaker_label or word.speaker_tag or None, channel, channels)
-    # A confidence of zero means that none was set.
-    return Item(
-        0.0 if start is None and end is not None else start, end, speaker, word.word, word.confidence or None
+    if isinstance(files := value.get("results"), dict):
+        return _read_batch(source, files)
+    every = Records(source, [value]).inside("results")
+    results = Records(
+        source, [item for item, ranked in zip(every.items, every.get("alternatives"), strict=True) if ranked]
     )
+    best, tags = results.best("alternatives"), objects([str(tag or 0) for tag in results.get("channeltag")])
+    listed = best.inside("words")
+    if not listed:
+        texts = read_items(source, {"text": best.get("transcript")})
+        name_channels(texts.rows, tags[texts.origin], len(set(tags)))
+        return by_level("Google", texts.rows)
+    items = read_items(source, _word_fields(listed))
+    rows, owner = items.rows, listed.owner[items.origin]
+    rows.measured[0] |= (at_zero := np.isnan(rows.times[0]) & rows.measured[1])
+    rows.times[0, at_zero] = 0
+    bounds = owner.searchsorted(np.arange(len(results) + 1))
+    channels: dict[str, list[Rows]] = {}
+    for number in np.unique(owner).tolist():
+        words, tag = rows.take(slice(bounds[number], bounds[number + 1])), tags[number]
+        name_channels(words, tags[[number] * words.size], len(set(tags) - {"0"}) if tag != "0" else 0)
+        # With diarization, a result repeats every word so far, now with its speaker.
+        for other, earlier in list(channels.items()):
+            tagged = words.speaker[0] and not earlier[0].speaker[0]
+            repeats = _opening([words]) == _opening(earlier) and words.size >= sum(
+                each.size for each in earlier
+            )
+            if tag in (other, "0") and (tagged or repeats):
+                del channels[other]
+        channels.setdefault(tag, []).append(words)
+    return beside("Google", NO_ROWS, concatenate([words for each in channels.values() for words in each]))
 
 
-def _seconds(reply: Reply, time: Time) -> Number:
-    if isinstance(time, Duration):
-        return time.seconds + time.nanos / 1e9
-    return reply.parse(time.removesuffix("s"), float) if isinstance(time, str) else time
+def _read_batch(source: Source, files: dict[str, Any]) -> Document:
+    if len(files) > 1:
+        raise source.failure(f"this batch holds {some(files)}; save each one's result in a file of its own")
+    file = Records(source, list(files.values()))
+    if error := file.get("error")[0]:
+        raise source.failure(f"the service's job failed: {str(error)[:200]}; run it again")
+    if not (transcript := file.inside("inlineresult").inside("transcript") or file.inside("transcript")):
+        raise source.failure(
+            "this is the record of a job, not its transcript; download the transcript itself"
+        )
+    return read(source, {"results": transcript.inside("results").items})
+
+
+def _word_fields(words: Records) -> dict[str, Column]:
+    fields = {
+        edge: [
+            time.removesuffix("s") if isinstance(time, str) else time
+            for time in field(words.fields, f"{edge}time", f"{edge}offset") or [None] * len(words)
+        ]
+        for edge in ("start", "end")
+    }
+    # A tag or a confidence of zero means that none was set.
+    labels = zip(words.get("speakerlabel"), words.get("speakertag"), strict=True)
+    fields["speaker"] = [label or tag or None for label, tag in labels]
+    return fields | {
+        "word": words.get("word"),
+        "confidence": [each or None for each in words.get("confidence")],
+    }
+
+
+def _opening(parts: list[Rows]) -> list[tuple[str, str]]:
+    words = concatenate([part.take(slice(3)) for part in parts[:3]]).take(slice(3))
+    return list(zip(map(str, words.times.T.tolist()), words.text, strict=True))

@@ -1,27 +1,15 @@
 """Which service wrote a reply, and whether its job finished."""
 
-from functools import lru_cache
 from typing import Any
 
 from attrib.errors import quote, some
 from attrib.formats.parsing import records
+from attrib.formats.parsing.columns import fold
 from attrib.formats.parsing.rows import Document
 from attrib.formats.parsing.source import Source
-from attrib.formats.services import (
-    assemblyai,
-    aws,
-    azure,
-    deepgram,
-    elevenlabs,
-    google,
-    pyannoteai,
-    revai,
-    speechmatics,
-    whisper,
-)  # fmt: skip
-from attrib.formats.services.common import fold
+from attrib.formats.services import anywhere, assemblyai, aws, azure, deepgram, google, manifests, watson
 
-_SERVICES = (pyannoteai, revai, azure, deepgram, aws, speechmatics, google, assemblyai, elevenlabs, whisper)
+_SERVICES = (azure, deepgram, aws, watson, google, assemblyai)
 # Keys under which a job's record holds its result.
 _WRAPPERS = (
     "response",
@@ -55,37 +43,43 @@ _REASONS = (
     "errcode",
     "errors",
 )
-_SCALARS = frozenset([str, int, float])
-_fold = lru_cache(maxsize=4096)(fold)
 
 
 def read_reply(source: Source, value: Any) -> Document:
-    reply = _folded(value)
-    if isinstance(reply, list):
-        reply = _from_list(reply)
-    if not isinstance(reply, dict):
+    source.locate = lambda item: f"{source.name}: word or segment {item}"
+    if isinstance(value, list):
+        if document := manifests.read(source, value):
+            return document
+        value = _from_list(value)
+    if not isinstance(value, dict):
         raise source.failure(
             f"{quote(value)} is no transcript; give a list of objects with start, end, speaker and text"
         )
-    if "schemaversion" in reply and "systems" in reply:
+    if {"schemaversion", "systems"} <= _folded(value).keys():
         raise source.failure("this is a result that attrib saved; compare against it with --baseline")
-    inner: Any = reply
+    layers = []
+    inner: Any = value
     while isinstance(inner, dict):
-        reply = inner
+        layers.append(reply := _folded(inner))
         _check_finished(source, reply)
         for service in _SERVICES:
             if service.recognises(reply):
-                document: Document = service.read(source, reply)
-                return document
+                own: Document = service.read(source, reply)
+                own.from_service = own.unit_known = True
+                return own
         inner = next((reply[key] for key in _WRAPPERS if isinstance(reply.get(key), dict)), None)
-        # Google's batch reply has its results by the audio's address.
-        if inner is None and isinstance(results := reply.get("results"), dict) and len(results) == 1:
-            [inner] = results.values()
-    lists = [each for each in reply.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
-    if reply.keys() & {"start", "starttime"} and not lists:
-        return records.read(source, [reply])
-    if len(lists) == 1 and not _status(reply) and "detail" not in reply:
-        return records.read(source, lists[0])
+    return anywhere.read(source, value) or _without_records(source, value, layers[-1])
+
+
+def _without_records(source: Source, value: dict[str, Any], reply: dict[str, Any]) -> Document:
+    """One record alone, plain text, silence, or no transcript at all."""
+    if reply.keys() & {"start", "starttime", "offset", "audiofilepath"}:
+        return records.read(source, [value])
+    if isinstance(text := reply.get("text"), str) and text.strip():
+        return records.read(source, [{"text": text}])
+    empty = [name for name in (*anywhere.LISTS, "monologues") if reply.get(name) == []]
+    if empty or text == "":
+        return Document("JSON", transcribes=not any("diariz" in name for name in empty))
     if _status(reply):
         raise source.failure(
             "this is the record of a job, not its transcript; download the transcript itself"
@@ -99,31 +93,30 @@ def read_reply(source: Source, value: Any) -> Document:
     )
 
 
-def _folded(value: Any) -> Any:
-    if isinstance(value, list):
-        return list(map(_folded, value))
-    if not isinstance(value, dict):
-        return value
-    folded = {}
-    for key, each in value.items():
-        folded[_fold(key)] = each if type(each) in _SCALARS else _folded(each)
-    return folded
+def _folded(value: dict[Any, Any]) -> dict[str, Any]:
+    return {fold(str(key)): each for key, each in value.items()}
 
 
 def _from_list(items: list[Any]) -> dict[str, Any]:
+    first = items[0]
+    if isinstance(first, dict) and "results" in first:
+        # Google's Node client pads its reply with nulls, and Watson's stream is a list of replies.
+        replies = [each for each in items if isinstance(each, dict) and "message" not in each]
+        if len(replies) == 1:
+            return replies[0]
+        if replies and watson.recognises(_folded(first)):
+            return watson.joined(replies)
     messages = [item for item in items if isinstance(item, dict) and "message" in item]
-    if not messages:
-        return {"segments": items}
     # A Speechmatics stream: partial transcripts are repeated by the final ones.
     finals = [each.get("results") for each in messages if each["message"] == "AddTranscript"]
     failure = next((each.get("reason", "Error") for each in messages if each["message"] == "Error"), None)
     results = [result for final in finals if isinstance(final, list) for result in final]
-    return {"format": "", "results": results, "error": failure} if finals or failure else {"messages": items}
+    return {"format": "", "results": results, "error": failure} if finals or failure else {"segments": items}
 
 
 def _status(reply: dict[str, Any]) -> str:
-    status = reply.get("status", reply.get("transcriptionjobstatus"))
-    return _fold(status).replace(" ", "") if isinstance(status, str) else ""
+    status = reply.get("status", reply.get("transcriptionjobstatus", reply.get("jobstatus")))
+    return fold(status) if isinstance(status, str) else ""
 
 
 def _check_finished(source: Source, reply: dict[str, Any]) -> None:
@@ -135,7 +128,7 @@ def _check_finished(source: Source, reply: dict[str, Any]) -> None:
             f"the service's job failed: {str(reason or status)[:200]}; "
             "run it again, or remove the file to count it as missed"
         )
-    operation = "name" in reply and "metadata" in reply and not reply.keys() & {"done", "results", "segments"}
+    operation = "name" in reply and "metadata" in reply and not reply.keys() & {"done", *anywhere.LISTS}
     if status in _UNFINISHED or reply.get("done") is False or operation:
         raise source.failure(
             f"the service's job has not finished ({status or 'not done'}); fetch the reply again when it has"
