@@ -10,6 +10,7 @@ from attrib.formats.parsing.cells import split_cells
 from attrib.formats.parsing.columns import choose_columns, read_columns, role_of
 from attrib.formats.parsing.rows import Document
 from attrib.formats.parsing.source import Source
+from attrib.formats.parsing.unused import audit_unused
 
 _SEPARATORS = (",", "\t", ";", "|", " ")
 _HEADER_WITHIN = 30
@@ -71,6 +72,8 @@ def read(source: Source) -> Document:
                 cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@") else cell for cell in by_role[role]
             ]
     names = {role: header[column] for role, column in columns.items()}
+    unused = (at for at in range(len(header)) if at not in columns.values())
+    audit_unused(source, by_role, {header[at]: [row[at] for row in rows] for at in unused})
     is_nlp = "endTs" in header
     document = read_columns(
         source, "Rev .nlp" if is_nlp else "table", places, by_role, names, decimal_comma=separator == ";"
