@@ -127,7 +127,7 @@ SAMPLES = {f"{name}.json": json.dumps(layout) for name, layout in LAYOUTS.items(
 
 
 def assert_perfect(hypothesis):
-    result = attrib.score(SEGMENTS, hypothesis).to_dict()["systems"][0]["total"]
+    result = json.loads(attrib.score(SEGMENTS, hypothesis).to_json())["systems"][0]["total"]
     assert (result["cpwer"]["errors"], result["der"]["rate"]) == (0, pytest.approx(0))
 
 
@@ -153,7 +153,9 @@ def test_records_are_found_at_any_depth(speaker, times, path):
     "reply", [{"totalBilledTime": "15s"}, {"results": []}, {"text": "", "logprobs": None}]
 )
 def test_silence_misses_every_word(write, reply):
-    result = attrib.score(SEGMENTS, write("m.json", json.dumps(reply))).to_dict()["systems"][0]["total"]
+    result = json.loads(attrib.score(SEGMENTS, write("m.json", json.dumps(reply))).to_json())["systems"][0][
+        "total"
+    ]
     assert result["cpwer"]["errors"] == len(WORDS)
 
 
@@ -208,3 +210,11 @@ def test_damage_gives_a_message_or_a_corpus(write, name):
         with suppress(InputError):
             read += bool(attrib.load(write("m.json", json.dumps(mutate_value(LAYOUTS[name], generator)))))
     assert 0 < read < 30
+
+
+def test_doubled_channels_are_no_speakers(write):
+    phrases = [phrase | {"speaker": None} for phrase in LAYOUTS["azure-stereo"]["phrases"]]
+    path = write("m.json", json.dumps({"combinedPhrases": [], "phrases": phrases}))
+    with pytest.raises(InputError, match="ignore=channel"):
+        attrib.load(path)
+    assert len(attrib.load(path, columns="ignore=channel")["m"].speakers) == 1

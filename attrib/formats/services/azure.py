@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from attrib.arrays import Array, Mask
-from attrib.formats.parsing.columns import unit_of
+from attrib.formats.parsing.columns import named_roles, unit_of
 from attrib.formats.parsing.records import Column, Records, first_given
 from attrib.formats.parsing.rows import Document, Rows
 from attrib.formats.parsing.source import Source
@@ -58,6 +58,11 @@ def _without_doubles(source: Source, phrases: Rows, channel: Array) -> Mask:
     if len(said) == 2:
         (name, one), (_, other) = sorted(said.items())
         if len(one & other) > _SAME_SHARE * max(len(one), len(other)) and _together(phrases, channel == name):
+            if not any(phrases.speaker) and named_roles(source).get("channel") != "ignore":
+                raise source.failure(
+                    "both channels hold the same speech, so they are not its speakers; transcribe it as mono "
+                    "with diarization, or read one copy with --columns ignore=channel"
+                )
             source.notices.append(f"both channels hold the same speech, so only channel {name} was read")
             return np.array(channel == name)
     return np.ones(phrases.size, bool)

@@ -42,6 +42,8 @@ def read(source: Source, value: dict[str, Any]) -> Document:
     if len(sure := _tuples(best, "wordconfidence", 2)) == len(timed):
         fields["confidence"] = [confidence for _, confidence in sure]
     words = read_items(source, fields).rows
+    if _HESITATION in word:
+        source.notices.append(f"Watson's {_HESITATION} marks are no words, and were left out")
     return beside("Watson", NO_ROWS, words.take(words.text != _HESITATION))
 
 
