@@ -87,7 +87,7 @@ def test_tables_as_people_save_them(read, text):
         ("m.csv", 'start,end,text\n1,2,a b\n"1,234","1,500",c d\n', r":3: .*decimals or thousands"),
         ("m.csv", "start,end,speaker\n0,5,1,5,A\n", r":2: 5 cells under a header of 3"),
         ("m.csv", 'start,end,text\n0,1,"open\n1,2,next\n', r":2: a quoted cell"),
-        ("m.csv", "start,speaker,text\n0,A,a\n", r":1: times need a start, and an end"),
+        ("m.csv", "end,speaker,text\n0,A,a\n", r":1: times need a start"),
         ("m.csv", "start,end,text\n0,1,a b\n,,c d\n", r":3: has no start or no end"),
         ("m.csv", "A,a\n", r":1: no header row"),
         ("m.stm", "m 1 A 0 1 { ok / okay } then\n", r":1: STM alternatives"),
