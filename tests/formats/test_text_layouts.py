@@ -6,11 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import attrib
 from attrib import InputError
 from attrib.formats.parsing.numbers import seconds
 from attrib.formats.parsing.source import Source
 from attrib.formats.readers.detect import read_document
 from attrib.settings import ReadOptions
+from tests.support import rows_of
 
 TEXTS = [
     "Shall we paint the shed?",
@@ -196,3 +198,12 @@ def test_what_was_not_understood_is_no_prose(text, cause):
 def test_a_cell_with_its_own_unit_is_scaled_once():
     [start] = seconds(Source("m"), [1, 2, 3], {"start": ["1500ms", "2500", "0:03"]}, unit=1e-3)
     assert start.tolist() == [1.5, 2.5, 3]
+
+
+def test_a_page_that_was_copied_with_its_words_for_screen_readers(write):
+    text = "Ann Lee\n0 minutes 3 seconds0:03\nShall we paint\nBo Chan\n1 minute 7 seconds1:07\nOnly if\n"
+    rows = rows_of(attrib.load(write("m.txt", text))["m"])
+    assert [(row[0], row[1], row[3]) for row in rows] == [
+        ("Ann Lee", 3, "Shall we paint"),
+        ("Bo Chan", 67, "Only if"),
+    ]

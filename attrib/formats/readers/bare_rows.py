@@ -7,6 +7,7 @@ from itertools import combinations, zip_longest
 import numpy as np
 
 from attrib.arrays import Floats
+from attrib.errors import some
 from attrib.formats.parsing.numbers import is_time, seconds
 from attrib.formats.parsing.rows import Document, by_level, make_rows
 from attrib.formats.parsing.source import Source
@@ -77,8 +78,9 @@ def read(source: Source) -> Document:
             source, name, places, times, [[cell] for cell in (labels or [[""] * len(rows)])[0]]
         )
     # ELAN gives a tier and its participant, which say the same.
-    if len(labels) == 3 and len({*zip(*labels[:2], strict=True)}) == len({*labels[0]}) == len({*labels[1]}):
-        del labels[0]
+    pairs = {*zip(*labels[:2], strict=True)}
+    if len(labels) == 3 and separator == "\t" and len(pairs) == len({*labels[0]}) == len({*labels[1]}):
+        source.notices.append(f"the first column ({some(sorted({*labels.pop(0)}))}) was taken as tiers")
     speakers, texts = sorted(
         labels[:2], key=lambda column: (not recur(column), len(" ".join(column).split()))
     )

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from importlib import import_module
 from itertools import chain
-from pathlib import PurePath
 from typing import Protocol, cast
 
+from attrib.formats.files import suffix_of
 from attrib.formats.parsing.rows import Document
 from attrib.formats.parsing.source import Source
 from attrib.formats.readers import uem
@@ -27,7 +27,7 @@ _READERS = {
     "text": (),
 }
 _BY_SUFFIX = {suffix: name for name, suffixes in _READERS.items() for suffix in suffixes}
-SUFFIXES = frozenset([*_BY_SUFFIX, ".txt", ".lab"])
+SUFFIXES = frozenset([*_BY_SUFFIX, ".txt", ".lab", ".sbv", ".md"])
 # These match loosely, so they do not outrank a suffix that says otherwise.
 _LOOSE = ("bare_rows", "text")
 
@@ -72,7 +72,7 @@ def read_document(source: Source) -> Document:
     lines = first_lines(source.text)
     if not lines:
         return Document("empty file", transcribes=False)
-    usual = _BY_SUFFIX.get(PurePath(source.name).suffix.casefold())
+    usual = _BY_SUFFIX.get(suffix_of(source.name))
     for name in chain([usual] if usual else [], _READERS):
         if name in _LOOSE and (is_uem(source) or (usual and (usual, name) != ("table", "bare_rows"))):
             continue

@@ -30,6 +30,8 @@ _TIMES_IN_TEXT = (
     rf"(?<![\d:]){CLOCK}|(?<![\d.])\d+\.\d+s?[\s,;|>-]{{1,6}}\d+\.\d|^\S+ \S+ (?:\S+ )?[\d.]+ [\d.]+ "
 )
 _SIGN_OFF = r"(?i)transcri|https?://|\bended\b.*\d:\d\d$|^[-=_*]{3,}$"
+# A page gives a screen reader each stamp in words too, and copying the page takes both.
+_READ_ALOUD = r"(?:\b\d+ (?:hour|minute|second)s?,? ?){1,3}(?=\d+:\d\d)"
 _MOST_FOOTER_LINES = 6
 
 
@@ -54,6 +56,7 @@ def recognises(lines: list[str]) -> bool:
 
 
 def read(source: Source) -> Document:
+    source.text = re.sub(_READ_ALOUD, "", source.text)
     lines = [
         Line(number, text, number > above + 1)
         for (above, _), (number, text) in pairwise([(-1, ""), *source.lines()])
