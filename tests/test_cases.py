@@ -33,6 +33,10 @@ def test_a_shared_case(folder, case, monkeypatch):
     assert re.search(case.get("says", ""), said, re.IGNORECASE) and not re.search(
         case.get("never", "$^x"), said
     )
-    for path, wanted in case.get("want", {}).items():
+    wants = case.get("want", {})
+    if "label_studio.json" in case["args"]:
+        # It has turns and no words, so there are no word errors to count.
+        wants = {"der.rate": wants["der.rate"], "cpwer": None}
+    for path, wanted in wants.items():
         total = json.loads(done.stdout)["systems"][0]["total"]
         assert reduce(dict.get, path.split("."), total) == pytest.approx(wanted, abs=1e-3), path

@@ -11,7 +11,10 @@ import warnings
 from pathlib import Path
 
 import attrib
-from tests.formats.samples import FILES, SEGMENTS
+from tests.formats import samples, test_annotation_files, test_json_layouts, test_text_layouts
+from tests.formats.samples import SEGMENTS
+
+FILES = samples.FILES | test_annotation_files.SAMPLES | test_json_layouts.SAMPLES | test_text_layouts.SAMPLES
 
 SCRAPS = [
     *"\"'\n\t ,;:|<>[]{}()\\/-+.#!=\0\ufeff\u2028²٣",

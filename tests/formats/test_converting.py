@@ -92,3 +92,8 @@ def test_praatio_opens_our_overlapping_tiers(tmp_path, rows):
     assert [entry[:2] for tier in grid.tiers for entry in tier.entries] == [(0, 2), (1, 3)]
     scores = attrib.score(rows, out).total
     assert (scores.der.rate, scores.speaker_count.right) == (0, 1)
+
+
+def test_turns_alone_come_back_from_seglst_without_words(tmp_path):
+    assert attrib.convert([("Ann", 0, 2), ("Bo", 2, 3)], tmp_path / "m.json") == []
+    assert [each.text for each in attrib.load(tmp_path / "m.json").values()] == [None]

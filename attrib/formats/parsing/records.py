@@ -143,5 +143,8 @@ def read(source: Source, items: Sequence[Any]) -> Document:
     if not items:
         return Document("JSON list")
     fields = Records(source, items).fields
+    if set(map(str, fields.get("transcribed", []))) == {"False"}:
+        # Turns alone, which our own SegLST gives empty words for meeteval's sake.
+        fields = {key: cells for key, cells in fields.items() if key not in ("words", "transcribed")}
     format = "SegLST" if {"session_id", "words"} <= fields.keys() else "JSON list"
     return read_columns(source, format, range(1, len(items) + 1), *by_role(source, fields))

@@ -99,7 +99,10 @@ def _records(side: Transcripts, join_gap: int, names: tuple[str, ...]) -> list[d
 def seglst(side: Transcripts, join_gap: int) -> str:
     names = "session_id", "start_time", "end_time", "speaker", "words", "confidence", "speaker_confidence"
     # meeteval needs `words` in every record.
-    records = (each | {"words": each.get("words", "")} for each in _records(side, join_gap, names))
+    records = (
+        each if "words" in each else each | {"words": "", "transcribed": False}
+        for each in _records(side, join_gap, names)
+    )
     return "[\n" + ",\n".join(json.dumps(each, ensure_ascii=False) for each in records) + "\n]\n"
 
 
