@@ -1,6 +1,7 @@
 """The kinds of option. Each checks a value, and tells the command and benchmark files how to take one."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cache
 from numbers import Integral, Real
@@ -22,7 +23,7 @@ def is_path(value: object) -> bool:
 class Option:
     """A value that is taken as it comes."""
 
-    # Its type in a benchmark file.
+    # Its type in a benchmark file, or None if such a file may not give it.
     stored: Any = str
 
     def __init__(self, metavar: str, help: str) -> None:
@@ -34,6 +35,19 @@ class Option:
 
 class File(Option):
     """A path. In a benchmark file it starts from that file's folder."""
+
+
+class Model(Option):
+    """A model to fetch and run, which someone else's benchmark file must not choose."""
+
+    stored = None
+
+
+class Language(Option):
+    def checked(self, name: str, value: Any) -> str:
+        if not isinstance(value, str) or not re.fullmatch("[A-Za-z]{2,3}", value):
+            raise InputError(f"{flag_of(name)} is {quote(value)}; give two or three letters, such as de")
+        return value.lower()
 
 
 class Flag(Option):

@@ -7,7 +7,19 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from attrib import limits
-from attrib.option_kinds import Choice, File, Flag, Number, Option, Options, Several, Switch, Words
+from attrib.option_kinds import (
+    Choice,
+    File,
+    Flag,
+    Language,
+    Model,
+    Number,
+    Option,
+    Options,
+    Several,
+    Switch,
+    Words,
+)
 from attrib.version import __version__
 
 
@@ -78,7 +90,13 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
     skip_overlap: Annotated[bool, Flag("Leave overlapping speech out of DER.")] = False
     join_gap: Annotated[float, _seconds("Join words into turns across pauses up to this long.")] = 0.3
     word_collar: Annotated[float, _seconds("How far apart two words may be for tcpWER.")] = 5.0
-    normalize: Annotated[str, Choice(("basic", "none", "whisper"), "How text is normalised.")] = "basic"
+    normalize: Annotated[str, Choice(("spoken", "basic", "none", "whisper"), "How text is normalised.")] = (
+        "basic"
+    )
+    language: Annotated[str | None, Language("CODE", "The language of fillers, negations and numbers.")] = (
+        None
+    )
+    unit: Annotated[str, Choice(("words", "characters"), "What the word measures count.")] = "words"
     numbers: Annotated[str | None, Choice(LANGUAGES, "Write this language's numbers as digits.")] = None
     drop_fillers: Annotated[bool, Flag("Leave out uh, um and the like.")] = False
     # These two hold what their files say. A group of spellings counts as its first.
@@ -86,6 +104,9 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
         tuple[tuple[str, ...], ...], File("PATH", "Spellings that count as one, a group a line.")
     ] = ()
     terms: Annotated[tuple[str, ...], File("PATH", "Words and phrases that matter most, one a line.")] = ()
+    meaning_model: Annotated[str, Model("NAME", "The sentence-transformers model of --with meaning.")] = (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    )
     click_early: Annotated[float, _seconds("A click this early still lands.")] = 2.0
     click_late: Annotated[float, _seconds("A click this late still lands.")] = 0.5
     threshold: Annotated[float, Number("P", "Confidence needed to name a label.", most=1)] = 0.95
@@ -114,10 +135,13 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
             "join-gap": f"{self.join_gap:g}",
             "word-collar": f"{self.word_collar:g}",
             "normalize": self.normalize,
+            "language": self.language,
+            "unit": self.unit != "words" and self.unit,
             "numbers": self.numbers,
             "fillers": self.drop_fillers and "dropped",
             "equivalents": self.equivalents and _digest(self.equivalents),
             "terms": self.terms and _digest(self.terms),
+            "meaning-model": "meaning" in (*(self.only or ()), *self.with_) and _listed([self.meaning_model]),
             "click": f"-{self.click_early:g}..{self.click_late:g}",
             "threshold": f"{self.threshold:g}",
             "tiers": _listed(glob for each in readings for glob in each.tiers),

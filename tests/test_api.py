@@ -57,16 +57,25 @@ def test_every_setting_that_bears_on_a_score_is_in_the_signature():
         "convention": "md-eval",
         "normalize": "none",
         "numbers": "en",
+        "language": "de",
+        "unit": "characters",
         "equivalents": (("a", "b"),),
         "terms": ("a",),
     }
     for name, value in msgspec.structs.asdict(usual).items():
-        if name not in ("only", "with_"):
+        if name not in ("only", "with_", "meaning_model"):
             other = others[name] if name in others else not value if isinstance(value, bool) else 0.125
             signatures = {
                 each.signature(uem=False, read_with=[]) for each in (usual, Settings(**{name: other}))
             }
             assert len(signatures) == 2, name
+
+
+def test_the_meaning_model_is_in_the_signature_only_when_used():
+    for options, shown in ({}, False), ({"only": "meaning"}, True), ({"with_": "meaning"}, True):
+        assert (
+            "mine" in Settings(meaning_model="mine", **options).signature(uem=False, read_with=[])
+        ) == shown
 
 
 def test_tiers_and_pattern_are_in_the_signature(write):

@@ -15,7 +15,11 @@ from attrib.settings import ReadOptions, Settings
 _OPTIONS = declared(Settings) | declared(ReadOptions)
 BenchmarkSettings: Any = msgspec.defstruct(
     "BenchmarkSettings",
-    [(name, option.stored | None, None) for name, (option, _) in _OPTIONS.items() if option],
+    [
+        (name, option.stored | None, None)
+        for name, (option, _) in _OPTIONS.items()
+        if option and option.stored
+    ],
     forbid_unknown_fields=True,
     rename=lambda name: name.rstrip("_"),
 )

@@ -21,6 +21,7 @@ _LONGEST_TAG = 8
 # A file that times this share of its tokens has word times.
 _MOSTLY = 0.8
 _PHRASE_PAUSE = 2 * SECOND
+_STOPS = tuple(".!?;:")
 
 
 class Lexicon:
@@ -135,7 +136,7 @@ class Words:
 def make_words(text: Text, lexicon: Lexicon, settings: Settings) -> Words:
     row_of = np.arange(len(text.row_size)).repeat(text.row_size)
     source = np.arange(len(text.token))
-    if settings.normalize == "basic":
+    if settings.normalize in ("basic", "spoken"):
         token, source = _basic_words(text, row_of, lexicon)
     elif settings.normalize == "whisper":
         token, source = _apply(
@@ -210,13 +211,17 @@ def _apply(
     lexicon: Lexicon,
     by_segment: bool,
 ) -> tuple[Ints, Ints]:
-    """Run a rule over each speaker's phrases, which end at a pause and, if asked, with each segment."""
+    """Run a rule over each speaker's phrases, which end at a pause, and with each segment or else sentence."""
     order = text.speaker[row_of[source]].argsort(kind="stable")
     row = row_of[source[order]]
     this, following = row[:-1], row[1:]
     ends = breaks(text.speaker, text.times, row, _PHRASE_PAUSE)
     if by_segment:
         ends |= (this != following) & (text.row_size[this] + text.row_size[following] > 2)
+    else:
+        stops = np.array([token.rstrip("\"'”’»)").endswith(_STOPS) for token in text.vocabulary], bool)
+        written = source[order]
+        ends |= stops[text.token[written[:-1]]] & (written[:-1] != written[1:])
     bounds = [0, *(ends.nonzero()[0] + 1).tolist(), len(order)]
     words, origin = rewrite([spellings[number] for number in token[order].tolist()], bounds, rule)
     new_source = source[order][origin]

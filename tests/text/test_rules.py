@@ -80,3 +80,7 @@ def test_equivalents_from_a_file(write):
 def test_made_up_labels_are_not_names():
     assert not any(map(is_name, ["SPEAKER_00", "1", "spk 2", "A", "Speaker B", "S1", "ch_0", "unknown"]))
     assert all(map(is_name, ["Ann", "Bo", "FEE005", "Dr Lee", "王芳"]))
+
+
+def test_numbers_do_not_join_across_a_full_stop():
+    assert words("twenty. Five or twenty five", numbers="en") == "20 5 or 25"
