@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from functools import cache
 from numbers import Integral, Real
 from typing import Any, Literal, Self
@@ -10,6 +11,9 @@ from typing import Any, Literal, Self
 import msgspec
 
 from attrib.errors import InputError, quote
+
+# The functions that were given as options in this process, by the names that stand for them.
+FUNCTIONS: dict[str, Callable[[str], object]] = {}
 
 
 def flag_of(name: str) -> str:
@@ -97,6 +101,34 @@ class Choice(Option):
         if value not in self.choices:
             raise InputError(f"{flag_of(name)} has {quote(value)}; choose from {', '.join(self.choices)}")
         return str(value)
+
+
+class ChoiceOrFunction(Choice):
+    """A function is kept as its name, `module:function`. A benchmark file has only the choices."""
+
+    def __init__(self, choices: tuple[str, ...], help: str) -> None:
+        super().__init__(choices, help)
+        self.metavar += "|MODULE:FUNCTION"
+
+    def checked(self, name: str, value: Any) -> str:
+        if callable(value):
+            return _registered(value)
+        if isinstance(value, str) and re.fullmatch(r"[\w.]+:[\w.<>]+", value):
+            return value
+        return super().checked(name, value.lower() if isinstance(value, str) else value)
+
+
+def _registered(function: Any) -> str:
+    """A name for this function alone. It has angle brackets if importing it would not give the function."""
+    module = getattr(function, "__module__", None) or "builtins"
+    own = getattr(function, "__name__", type(function).__name__)
+    importable = getattr(sys.modules.get(module), own, None) is function
+    own = re.sub(r"\W", "", own)
+    name, number = f"{module}:{own}" if importable else f"{module}:<{own}>", 1
+    while FUNCTIONS.setdefault(name, function) != function:
+        number += 1
+        name = f"{module}:<{own}.{number}>"
+    return name
 
 
 class Several(Option):

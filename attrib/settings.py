@@ -7,8 +7,10 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from attrib import limits
+from attrib.errors import InputError
 from attrib.option_kinds import (
     Choice,
+    ChoiceOrFunction,
     File,
     Flag,
     Language,
@@ -90,9 +92,9 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
     skip_overlap: Annotated[bool, Flag("Leave overlapping speech out of DER.")] = False
     join_gap: Annotated[float, _seconds("Join words into turns across pauses up to this long.")] = 0.3
     word_collar: Annotated[float, _seconds("How far apart two words may be for tcpWER.")] = 5.0
-    normalize: Annotated[str, Choice(("spoken", "basic", "none", "whisper"), "How text is normalised.")] = (
-        "basic"
-    )
+    normalize: Annotated[
+        str, ChoiceOrFunction(("spoken", "basic", "none", "whisper"), "How text is normalised.")
+    ] = "basic"
     language: Annotated[str | None, Language("CODE", "The language of fillers, negations and numbers.")] = (
         None
     )
@@ -117,6 +119,11 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
         tuple[str, ...] | None, Words("LIST", "Compute only these, such as der,jer,cpwer,tcpwer.")
     ] = None
     with_: Annotated[tuple[str, ...], Words("LIST", "Compute these too.")] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.terms and self.unit == "characters":
+            raise InputError("--terms counts words; leave out --unit characters")
 
     @property
     def rules(self) -> Rules:

@@ -5,7 +5,17 @@ from typing import Any
 
 import click
 
-from attrib.option_kinds import Choice, Count, Flag, Number, Option, Several, Switch, flag_of
+from attrib.option_kinds import (
+    Choice,
+    ChoiceOrFunction,
+    Count,
+    Flag,
+    Number,
+    Option,
+    Several,
+    Switch,
+    flag_of,
+)
 from attrib.options import OPTIONS
 
 
@@ -31,6 +41,8 @@ def _described(option: Option, default: Any) -> dict[str, Any]:
             return plain | shown | {"type": float}
         case Count():
             return plain | {"type": int}
+        case ChoiceOrFunction():
+            return plain | shown
         case Choice():
             return plain | shown | {"type": click.Choice(option.choices, case_sensitive=False)}
         case Several():

@@ -28,6 +28,9 @@ class WordCoverage(Counts, frozen=True):
     hypothesis_words: int
     hypothesis_left_out: int
     unintelligible_marks: int
+    # Tokens such as [noise], and those inside [door slams]. They are not among the words above.
+    reference_in_tags: int = 0
+    hypothesis_in_tags: int = 0
 
 
 class Coverage(Counts, frozen=True):
@@ -71,5 +74,11 @@ def _words(joins: Joins) -> WordCoverage:
     if any(opener in "".join(vocabulary) for opener in "[<("):
         marks = int(np.array([opens_unintelligible(token) for token in vocabulary])[said.text.token].sum())
     return WordCoverage(
-        len(said), len(said) - len(said_kept), len(heard), len(heard) - len(heard_kept), marks
+        reference_words=len(said),
+        reference_left_out=len(said) - len(said_kept),
+        hypothesis_words=len(heard),
+        hypothesis_left_out=len(heard) - len(heard_kept),
+        unintelligible_marks=marks,
+        reference_in_tags=said.in_tags,
+        hypothesis_in_tags=heard.in_tags,
     )

@@ -4,12 +4,18 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-_SOUNDS = (
+SOUNDS = (
     r"laugh\w*|chuckl\w*|cough\w*|sigh\w*|music|applause|noise|silence|pause|cross-?talk|"
     r"inaudible|unintelligible|indistinct|indiscernible"
 )
+# With spaces inside, "(( so ))" is a transcriber's best guess at speech.
+COMMENT = r"\(\([^()\s][^()]*\)\)"
+# Switchboard's mark for a word said while laughing.
+LAUGHED = r"\[laughter-([^\[\]\s]+)\]"
 # Other words in round brackets are speech: "(twice daily)".
-_TAG = rf"\[[^\[\]]*\]|</?[^\W\d][^<>]*>|<\|[^<>]*>|\{{[^{{}}]*\}}|\((?:{_SOUNDS})[^()]*\)"
+_TAG = (
+    rf"\[[^\[\]]*\]|</?[^\W\d][^<>]*>|<\|[^<>]*>|<[$%#&*_-]>|\{{[^{{}}]*\}}|{COMMENT}|\((?:{SOUNDS})[^()]*\)"
+)
 _UNINTELLIGIBLE = (
     r"(?:[\[<({]\s*(?:unin|unintelligible|inaudible|indistinct|indiscernible|unclear)"
     r"(?![^\W_])[^\[\]<>(){}]*[\]>)}]|\(\(\s*\)\))[.,]?"
@@ -19,18 +25,20 @@ _UNSPACED = (
     "\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 )
 _BACKCHANNEL = r"(?:u+h+|m+h*|h+m+|a+h|u+m+|nuh)(?:-(?:h+u+h+|h*m+|u+h+|o+h+|ha|hum))"
+# Tatweel, which only stretches a word, and the decimal and thousands separators.
+_ARABIC_MARKS = {"\u0640": "", "\u066b": ".", "\u066c": ""}
 
 FILLERS = frozenset(
     ["ah", "eh", "ehm", "er", "erm", "euh", "hm", "hmm", "mm", "mmm", "uh", "uhm", "um", "äh", "ähm"]
 )
 
 # Patterns are compiled on first use, to keep start-up short for runs that have no words.
-_pattern = cache(re.compile)
+pattern = cache(re.compile)
 
 
 def is_unintelligible(text: str) -> bool:
     """Whether the text is nothing but a transcriber's mark for speech that could not be made out."""
-    return bool(_pattern(rf"(?i)(?:{_UNINTELLIGIBLE}\s*)+").fullmatch(text.strip()))
+    return bool(pattern(rf"(?i)(?:{_UNINTELLIGIBLE}\s*)+").fullmatch(text.strip()))
 
 
 def opens_unintelligible(token: str) -> bool:
@@ -38,7 +46,12 @@ def opens_unintelligible(token: str) -> bool:
 
 
 def is_tag(text: str) -> bool:
-    return bool(_pattern(rf"(?i)\W*?(?:{_TAG})\W*").fullmatch(text))
+    return bool(pattern(rf"(?i)\W*?(?:{_TAG})\W*").fullmatch(text))
+
+
+@lru_cache(maxsize=1 << 12)
+def holds_tag(token: str) -> bool:
+    return bool(pattern(rf"(?i)(?!{LAUGHED})(?:{_TAG})").search(token))
 
 
 def opens_tag(token: str) -> bool:
@@ -52,20 +65,24 @@ def basic(token: str) -> tuple[str, ...]:
     if token.isascii() and token.isalnum():
         return (token.lower(),)
     text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", token.replace("´", "'")).casefold())
-    text = _pattern(_TAG).sub(" ", text)
+    # A capital I may stand for either of Turkish's two, so they count as one letter.
+    text = text.replace("i\u0307", "i").replace("\u0131", "i").replace("%hesitation", " uh ")
+    if "[" in text:
+        text = pattern(LAUGHED).sub(r" \1 ", text)
+    text = pattern(_TAG).sub(" ", text)
     text = "".join(map(_plain, text))
-    if backchannel := _pattern(rf"\W*({_BACKCHANNEL})\W*").fullmatch(text):
+    if backchannel := pattern(rf"\W*({_BACKCHANNEL})\W*").fullmatch(text):
         return (backchannel[1],)
     if "," in text:
-        text = _pattern(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)").sub(_without_commas, text)
+        text = pattern(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)").sub(_without_commas, text)
     if "." in text:
-        text = _pattern(r"(?<![^\W\d])([^\W\d])\.(?=[^\W\d](?![^\W\d]))").sub(r"\1\0", text)
+        text = pattern(r"(?<![^\W\d])([^\W\d])\.(?=[^\W\d](?![^\W\d]))").sub(r"\1\0", text)
         text = text.replace("\0", "")
     # What stays: an apostrophe inside a word, a decimal mark, and the sign of a number.
     kept = (
         r"(?<=[^\s'.,+-])'(?=[^\s'.,+-])|(?<=\d)[.,](?=\d)|(?<![^\s+-])\.(?=\d)|(?<!\S)[+-](?=[$€£¥]?\.?\d)"
     )
-    text = _pattern(rf"({kept})|['.,+-]").sub(lambda found: found[1] or " ", text)
+    text = pattern(rf"({kept})|['.,+-]").sub(lambda found: found[1] or " ", text)
     return tuple(word for piece in text.split() for word in _split_unspaced(piece))
 
 
@@ -75,11 +92,15 @@ def _without_commas(found: re.Match[str]) -> str:
 
 @cache
 def _plain(character: str) -> str:
-    if character in "'’‘ʼ`":
+    if character in "'’‘ʼ`ʻʹʽ‛′׳":
         return "'"
     if character in "‐‑−":
         return "-"
+    if character in _ARABIC_MARKS:
+        return _ARABIC_MARKS[character]
     category = unicodedata.category(character)
+    if category == "Nd":
+        return str(unicodedata.decimal(character))
     if character in ".,+-" or category[0] in "LMN" or category == "Sc":
         return character
     # Invisible characters, and the underscores of spelled letters (T_V_), do not part a word.
@@ -90,7 +111,7 @@ def _split_unspaced(piece: str) -> list[str]:
     if piece.isascii():
         return [piece]
     words: list[str] = []
-    for word in _pattern(f"[{_UNSPACED}]|[^{_UNSPACED}]+").findall(piece):
+    for word in pattern(f"[{_UNSPACED}]|[^{_UNSPACED}]+").findall(piece):
         if words and unicodedata.category(word[0])[0] == "M":
             words[-1] += word
         elif word := word.strip("'"):
@@ -98,7 +119,18 @@ def _split_unspaced(piece: str) -> list[str]:
     return words
 
 
+def characters(word: str) -> list[str]:
+    """Each character with its combining marks."""
+    found: list[str] = []
+    for character in unicodedata.normalize("NFC", word):
+        if found and unicodedata.category(character)[0] == "M":
+            found[-1] += character
+        else:
+            found.append(character)
+    return found
+
+
 def join_words(words: list[str]) -> str:
     """Words as running text: with spaces, except inside scripts that are written without them."""
     text = " ".join(words)
-    return text if text.isascii() else _pattern(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])").sub("", text)
+    return text if text.isascii() else pattern(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])").sub("", text)

@@ -12,8 +12,10 @@ from attrib.arrays import Ints, Mask, expand, running_total
 from attrib.errors import InputError
 from attrib.settings import Settings
 from attrib.spans import SECOND, breaks, lengths
-from attrib.text.basic import basic, is_tag, opens_tag
+from attrib.text.basic import basic, characters, holds_tag, is_tag, opens_tag
+from attrib.text.conventions import runs_on, without_marks
 from attrib.text.order import row_places
+from attrib.text.own import own_rule
 from attrib.text.phrases import Rule, optional_rule, rewrite, whisper_rule
 from attrib.transcript import Text
 
@@ -51,6 +53,8 @@ class Words:
     lexicon: Lexicon
     # Set once words have been left out or reordered, since the others must stay where they were.
     fixed: Ints | None = None
+    # How many of the file's tokens were tags, or inside one.
+    in_tags: int = 0
 
     def __len__(self) -> int:
         return len(self.token)
@@ -125,7 +129,7 @@ class Words:
 
     def keep(self, which: Mask | Ints) -> "Words":
         columns = self.token[which], self.source[which], self.row[which], self.speaker[which]
-        return Words(self.text, *columns, self.lexicon, self.placed[:, which])
+        return Words(self.text, *columns, self.lexicon, self.placed[:, which], self.in_tags)
 
     def written(self, words: Ints) -> list[str]:
         """The tokens behind some words, as the file has them."""
@@ -136,20 +140,23 @@ class Words:
 def make_words(text: Text, lexicon: Lexicon, settings: Settings) -> Words:
     row_of = np.arange(len(text.row_size)).repeat(text.row_size)
     source = np.arange(len(text.token))
+    in_tags = 0
     if settings.normalize in ("basic", "spoken"):
-        token, source = _basic_words(text, row_of, lexicon)
-    elif settings.normalize == "whisper":
-        token, source = _apply(
-            whisper_rule(), text, text.vocabulary, text.token, source, row_of, lexicon, True
-        )
-    else:
+        token, source, in_tags = _basic_words(without_marks(text, row_of), row_of, lexicon)
+    elif settings.normalize == "none":
         token = lexicon.number(text.vocabulary).take(text.token)
+    else:
+        normalizer = whisper_rule() if settings.normalize == "whisper" else own_rule(settings.normalize)
+        token, source = _apply(normalizer, text, text.vocabulary, text.token, source, row_of, lexicon, True)
     if rule := optional_rule(settings):
         token, source = _apply(rule, text, lexicon.spellings(), token, source, row_of, lexicon, False)
+    if settings.unit == "characters":
+        token, word = _split(list(map(characters, lexicon.spellings())), token, lexicon)
+        source = source[word]
     if len(token) > limits.WORDS or len(lexicon.numbers) > 2 * limits.WORDS:
-        raise InputError(f"more than {limits.WORDS:,} words on one side; split the recording")
+        raise InputError(f"more than {limits.WORDS:,} {settings.unit} on one side; split the recording")
     row = row_of[source]
-    words = Words(text, token, source, row, text.speaker[row], lexicon)
+    words = Words(text, token, source, row, text.speaker[row], lexicon, in_tags=in_tags)
     # meeteval leaves rows that start together in the file's order.
     if settings.normalize == "none" or (places := row_places(text, word_level=not words.estimated)) is None:
         return words
@@ -169,18 +176,27 @@ def spread(times: Ints, row: Ints, characters: Ints) -> Ints:
     return placed
 
 
-def _basic_words(text: Text, row_of: Ints, lexicon: Lexicon) -> tuple[Ints, Ints]:
+def _basic_words(text: Text, row_of: Ints, lexicon: Lexicon) -> tuple[Ints, Ints, int]:
+    """The words, their tokens, and the number of tokens in tags."""
     pieces = list(map(basic, text.vocabulary))
-    numbers = lexicon.number(list(chain.from_iterable(pieces)))
     everything = "".join(text.vocabulary)
-    has_tags = any(opener in everything for opener in "[<{(")
-    if len(numbers) == len(pieces) and all(pieces) and not has_tags:
-        return numbers.take(text.token), np.arange(len(text.token))
+    if not any(opener in everything for opener in "[<{("):
+        return *_split(pieces, text.token, lexicon), 0
+    words, source = _split(pieces, text.token, lexicon)
+    inside = np.zeros(len(text.token), bool)
+    inside[_long_tags(text, row_of)] = True
+    tags = np.array([not token.isalpha() and holds_tag(token) for token in text.vocabulary])
+    kept = ~inside[source]
+    return words[kept], source[kept], int((inside | tags[text.token]).sum())
+
+
+def _split(pieces: Sequence[Sequence[str]], token: Ints, lexicon: Lexicon) -> tuple[Ints, Ints]:
+    """Replace each token by its pieces. Returns their numbers, and the place of each one's token."""
+    numbers = lexicon.number(list(chain.from_iterable(pieces)))
+    if len(numbers) == len(pieces) and all(pieces):
+        return numbers.take(token), np.arange(len(token))
     bounds = running_total(np.fromiter(map(len, pieces), np.int64, len(pieces)))
-    low, high = bounds.take(text.token), bounds[1:].take(text.token)
-    if has_tags:
-        high[_long_tags(text, row_of)] = 0
-    source, piece = expand(low, high)
+    source, piece = expand(bounds.take(token), bounds[1:].take(token))
     return numbers[piece], source
 
 
@@ -189,10 +205,9 @@ def _long_tags(text: Text, row_of: Ints) -> list[int]:
     openers = np.array([opens_tag(token) for token in text.vocabulary])
     inside: list[int] = []
     for first in openers[text.token].nonzero()[0].tolist():
-        tag, row = text.vocabulary[text.token[first]], row_of[first]
+        tag = text.vocabulary[text.token[first]]
         for last in range(first + 1, min(first + _LONGEST_TAG, len(text.token))):
-            other = row_of[last]
-            if other != row and (text.row_size[other] > 1 or text.speaker[other] != text.speaker[row]):
+            if not runs_on(text, row_of, last - 1):
                 break
             tag += " " + text.vocabulary[text.token[last]]
             if is_tag(tag):
@@ -211,7 +226,7 @@ def _apply(
     lexicon: Lexicon,
     by_segment: bool,
 ) -> tuple[Ints, Ints]:
-    """Run a rule over each speaker's phrases, which end at a pause, and with each segment or else sentence."""
+    """Run a rule over phrases, which end at a pause, and with each segment or else sentence."""
     order = text.speaker[row_of[source]].argsort(kind="stable")
     row = row_of[source[order]]
     this, following = row[:-1], row[1:]
