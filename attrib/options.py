@@ -38,6 +38,22 @@ class Execution(Options, frozen=True, kw_only=True):
     progress: Any = None
 
 
+class _Sides(Several):
+    """One side or a list of them, which Python may give as objects."""
+
+    def checked(self, name: str, value: Any) -> Any:
+        if not isinstance(value, list | tuple):
+            return () if value is None else (value,)
+        is_rows = any(isinstance(each, tuple) for each in value)
+        return (value,) if is_rows else tuple(value)
+
+
+class References(Options, frozen=True, kw_only=True):
+    also_reference: Annotated[
+        tuple[Any, ...], _Sides("PATH", "Another reference, whose wording is right too.")
+    ] = ()
+
+
 class Places(Options, frozen=True, kw_only=True):
     """Paths that only some commands have."""
 
@@ -52,13 +68,13 @@ class Places(Options, frozen=True, kw_only=True):
 
 OPTIONS = {
     name: each
-    for group in (Settings, ReadOptions, Decisions, Outputs, Execution, Places)
+    for group in (Settings, ReadOptions, References, Decisions, Outputs, Execution, Places)
     for name, each in declared(group).items()
 }
 
 READ = (*declared(ReadOptions),)
 _FINISH = (*declared(Outputs), *declared(Execution))
-SCORE = ("uem", *declared(Settings), *READ, *declared(Decisions), *_FINISH)
+SCORE = ("uem", *declared(References), *declared(Settings), *READ, *declared(Decisions), *_FINISH)
 RUN = ("data", "baseline", "require", "verify", *_FINISH)
 NAME = ("uem", "threshold", "join_gap", *READ, "json", "out", "to")
 CONVERT = ("to", "join_gap", *READ)

@@ -91,6 +91,15 @@ class Input(Record, frozen=True):
     sha256: str
 
 
+class Disagreement(Record, frozen=True, kw_only=True):
+    """The other references' word errors against the first, pooled."""
+
+    errors: int
+    words: int
+    rate: float | None
+    recordings: int
+
+
 class System(msgspec.Struct, kw_only=True):
     name: str
     # True for a system that came from a saved result.
@@ -129,6 +138,7 @@ class ResultRecord(msgspec.Struct, kw_only=True):
     # A checksum of the reference's content and the UEM's.
     fingerprint: str
     inputs: list[Input] = []
+    reference_disagreement: Disagreement | None = None
     systems: list[System]
     comparisons: list[Comparison] = []
     requirements: list[Check] = []

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+import msgspec
 import numpy as np
 
 from attrib.arrays import NO_INTS, Floats, Ints, Mask, running_total
@@ -51,6 +52,10 @@ class Text:
     # In a file of start times only, the step to which they are rounded.
     rounding: int = 0
 
+    def row_of(self) -> Ints:
+        """Each token's row."""
+        return np.arange(len(self.row_size)).repeat(self.row_size)
+
     def rows(self) -> list[str]:
         tokens = [self.vocabulary[token] for token in self.token.tolist()]
         bounds = running_total(self.row_size).tolist()
@@ -58,6 +63,22 @@ class Text:
 
 
 NO_TEXT = Text([], NO_INTS, NO_INTS, NO_INTS, NO_SPANS, np.zeros((2, 0), bool))
+
+
+class Alternative(NamedTuple):
+    words: tuple[str, ...]
+    # The row that each word would join.
+    rows: tuple[int, ...]
+
+
+class Choice(NamedTuple):
+    """Other ways to write some of one speaker's tokens. The text itself holds the first way."""
+
+    # The token before which they would stand.
+    at: int
+    speaker: int
+    tokens: tuple[int, ...]
+    others: tuple[Alternative, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +91,7 @@ class Transcript:
     text: Text | None = None
     marks: Mapping[MarkKind, Ints] = field(default_factory=dict)
     extent: tuple[int, int] | None = None
+    choices: tuple[Choice, ...] = ()
 
     @property
     def empty(self) -> bool:
@@ -140,6 +162,8 @@ class Corpus(Mapping[str, Transcript]):
                 ]
             for column in columns:
                 checksum = zlib.crc32(column.tobytes(), checksum)
+            if transcript.choices:
+                checksum = zlib.crc32(msgspec.json.encode(transcript.choices), checksum)
         return checksum
 
     def __repr__(self) -> str:

@@ -11,7 +11,7 @@ from attrib.errors import InputError
 from attrib.formats.files import STDIN
 from attrib.formats.loading import Uem, load, load_uem
 from attrib.option_kinds import is_path
-from attrib.options import Execution
+from attrib.options import Execution, References
 from attrib.settings import ReadOptions, Settings
 from attrib.transcript import Corpus
 
@@ -27,6 +27,7 @@ class Inputs(NamedTuple):
     uem: Uem | None
     slices: "SliceTable | None"
     paths: list[str]
+    other_references: list[Corpus]
 
 
 def read_settings(options: Mapping[str, Any]) -> Settings:
@@ -53,7 +54,8 @@ def read_inputs(reference: Any, hypothesis: Any, uem: Any, options: Mapping[str,
         systems = systems_of_dict(hypothesis, reference)
     else:
         systems = systems_of_list(hypothesis)
-    if [str(each) for each in (reference, uem, *systems.values()) if is_path(each)].count(STDIN) > 1:
+    also = References.of(options).also_reference
+    if [str(each) for each in (reference, uem, *also, *systems.values()) if is_path(each)].count(STDIN) > 1:
         raise InputError("standard input can be read only once; give a file for the other")
     read = partial(load, options=reading)
     said, *heard = load_all(read, [reference, *systems.values()], Execution.of(options).jobs)
@@ -68,10 +70,11 @@ def read_inputs(reference: Any, hypothesis: Any, uem: Any, options: Mapping[str,
         from attrib.formats.lists import read_slices
 
         slices = read_slices(options["slices"], said, reading.encoding)
+    others = [read(each) for each in also]
     paths = [
         *said.paths,
         *(regions.paths if regions else ()),
-        *(path for side in heard for path in side.paths),
+        *(path for side in (*others, *heard) for path in side.paths),
         *(str(options[name]) for name in _LISTS if is_path(options.get(name))),
     ]
-    return Inputs(said, dict(zip(systems, heard, strict=True)), regions, slices, paths)
+    return Inputs(said, dict(zip(systems, heard, strict=True)), regions, slices, paths, others)

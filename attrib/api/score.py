@@ -18,12 +18,14 @@ from attrib.engine.excerpts import cut_to_excerpts, refuse_excerpts
 from attrib.engine.executors import score_all
 from attrib.engine.pairing import pair
 from attrib.engine.pooling import partial_totals, pool_outcomes, wrong_names
+from attrib.engine.references import disagreement, fitted, other_versions
 from attrib.formats.checksums import watching_inputs
 from attrib.metrics.findings import ranked
 from attrib.metrics.registry import DEFINITIONS, chosen
 from attrib.options import SCORE, Decisions, Execution, Outputs
 from attrib.report.outputs import check_outputs, write_outputs
-from attrib.result import Input, System
+from attrib.result import Input, Notice, System
+from attrib.transcript import Transcript
 
 
 @takes(*SCORE)
@@ -46,22 +48,27 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
     check_outputs(outputs, inputs.paths)
     if inputs.slices and inputs.slices.by_speaker and settings.only:
         settings = msgspec.structs.replace(settings, with_=(*settings.with_, *MEASURES_BY_SPEAKER))
-    sides = inputs.reference, *inputs.systems.values()
+    others = inputs.other_references
+    versions = other_versions(inputs.reference, others)
+    sides = inputs.reference, *others, *inputs.systems.values()
     result = Result(
         definitions=DEFINITIONS,
-        signature=settings.signature(
-            uem=inputs.uem is not None, read_with=(side.read_with for side in sides)
-        ),
+        signature=settings.signature(uem=inputs.uem is not None, read_with=(side.read_with for side in sides))
+        + (f"|references:{len(others) + 1}" if others else ""),
         settings=settings,
         reference=inputs.reference.name if inputs.reference.paths else "reference",
-        fingerprint=fingerprint(inputs.reference, inputs.uem),
+        fingerprint=fingerprint(inputs.reference, inputs.uem)
+        + "".join(f"-{other.checksum:08x}" for other in others),
+        reference_disagreement=disagreement(inputs.reference, versions, inputs.uem, settings)
+        if others
+        else None,
         inputs=[Input(*each) for each in checksums(inputs.paths).items()] if decisions.checksums else [],
         systems=[],
     )
     where = "the baseline" if saved is decisions.baseline else str(decisions.baseline)
     earlier = baseline_systems(saved, where, result, inputs.systems) if saved else []
     for name in inputs.systems:
-        _add_system(result, name, inputs, Execution.of(options))
+        _add_system(result, name, inputs, versions, Execution.of(options))
     result.system().note(outdated_notices(earlier))
     result.systems += earlier
     _decide(result, inputs, limits, verify=decisions.verify)
@@ -69,9 +76,13 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
     return result
 
 
-def _add_system(result: Result, name: str, inputs: Inputs, execution: Execution) -> None:
+def _add_system(
+    result: Result, name: str, inputs: Inputs, versions: dict[str, list[Transcript]], execution: Execution
+) -> None:
     settings = result.settings
     recordings, notices = pair(inputs.reference, inputs.systems[name], inputs.uem, settings)
+    notices += [Notice("reading", each) for other in inputs.other_references for each in other.notices]
+    recordings = [fitted(each, versions.get(each.id, ()), settings) for each in recordings]
     if settings.excerpt:
         recordings, notice = cut_to_excerpts(recordings, settings)
         notices.append(notice)

@@ -59,7 +59,7 @@ def pair_ids(reference: Corpus, hypothesis: Corpus) -> dict[str, str]:
     return matched
 
 
-def _pair_uem(reference: Corpus, uem: Uem, notices: list[Notice]) -> dict[str, Ints]:
+def pair_uem(reference: Corpus, uem: Uem, notices: list[Notice]) -> dict[str, Ints]:
     if len(reference) == len(uem) == 1 and (reference.guessed_ids or "" in uem):
         return dict(zip(reference, uem.values(), strict=True))
     matched = match_ids(reference.transcripts, uem)
@@ -78,7 +78,7 @@ def pair(
 ) -> tuple[list[Recording], list[Notice]]:
     partner = pair_ids(reference, hypothesis)
     notices = [Notice("reading", each) for each in dict.fromkeys((*reference.notices, *hypothesis.notices))]
-    regions = {} if uem is None else _pair_uem(reference, uem, notices)
+    regions = {} if uem is None else pair_uem(reference, uem, notices)
     heard = {recording: hypothesis.transcripts[other] for recording, other in partner.items()}
     transcribes = any(each.text is not None for each in heard.values()) or all(
         each.empty for each in heard.values()

@@ -289,6 +289,15 @@ def verification(system: System) -> Iterator[str]:
         yield f"{'Verified: the two agree' if found.agrees else 'The two differ'}. {found.explanation}"
 
 
+def references(result: ResultRecord) -> Iterator[str]:
+    if found := result.reference_disagreement:
+        yield (
+            f"The other references differ from the first by {percent(found.rate)} of "
+            f"{plural(found.words, 'word')} compared, in {plural(found.recordings, 'recording')}: "
+            "the floor for any system scored on one reference."
+        )
+
+
 def requirements(result: ResultRecord) -> Iterator[str]:
     for each in result.requirements:
         yield f"{'ok' if each.passed else 'FAILED'}: {each.requirement} for {each.system} ({each.detail})"

@@ -19,6 +19,7 @@ _TOP_FINDINGS = 5
 def scorecard(result: ResultRecord, *, bold: bool = False) -> str:
     first = result.systems[0]
     sections = _one_system(first) if len(result.systems) == 1 else _several_systems(result)
+    sections.append(("References", _sentences(sentences.references(result))))
     sections.append(("Requirements", _sentences(sentences.requirements(result))))
     return _assemble(sentences.title(result), sections, result.signature, bold)
 

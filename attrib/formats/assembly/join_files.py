@@ -11,10 +11,11 @@ from attrib.arrays import Array, Floats, Ints, Mask
 from attrib.errors import InputError, plural, quote
 from attrib.formats.assembly.speakers import rename_turns, speakers_from_turns
 from attrib.formats.assembly.start_times import rounding_of
+from attrib.formats.parsing.choices import has_choices, unpack
 from attrib.formats.parsing.rows import NO_ROWS, Rows, concatenate
 from attrib.spans import NO_SPANS, SECOND, difference
 from attrib.text.basic import is_unintelligible
-from attrib.transcript import NO_SPEAKER, NO_TURNS, MarkKind, Text, Transcript, Turns
+from attrib.transcript import NO_SPEAKER, NO_TURNS, Choice, MarkKind, Text, Transcript, Turns
 
 
 class Part(NamedTuple):
@@ -61,7 +62,8 @@ def assemble(recording: str, parts: list[Part], notices: list[str]) -> Transcrip
     _check_size(where, max(turns.size, text.size), limits.TURNS, "turns")
     number = {label: at for at, label in enumerate(labels)}
     speakers = tuple([label or NO_SPEAKER for label in labels])
-    written = _text(where, text, number, timed) if any(part.transcribes for part in parts) else None
+    transcribes = any(part.transcribes for part in parts)
+    written, choices = _text(where, text, number, timed) if transcribes else (None, ())
     transcript = Transcript(
         speakers,
         _turns(turns, number),
@@ -69,6 +71,7 @@ def assemble(recording: str, parts: list[Part], notices: list[str]) -> Transcrip
         written,
         _marks(marks, text if timed else NO_ROWS),
         extent,
+        choices,
     )
     try:
         "".join((recording, *speakers, *(transcript.text.vocabulary if transcript.text else ()))).encode()
@@ -149,24 +152,27 @@ def _loose_words(text: Text | None, loose: Mask) -> Turns:
     return Turns(text.times[:, loose], text.speaker[loose])
 
 
-def _text(where: str, rows: Rows, number: dict[str, int], timed: bool) -> Text:
+def _text(where: str, rows: Rows, number: dict[str, int], timed: bool) -> tuple[Text, tuple[Choice, ...]]:
     split = list(map(str.split, rows.text.tolist()))
+    speaker = _numbered(rows.speaker.tolist(), number)
+    split, choices = unpack(split, speaker) if has_choices("".join(rows.text.tolist())) else (split, ())
     tokens = list(chain.from_iterable(split))
     _check_size(where, len(tokens), limits.WORDS, "words")
     # Interned, since a corpus repeats most of its vocabulary in every recording.
     vocabulary = list(map(sys.intern, dict.fromkeys(tokens)))
     _check_size(where, max(map(len, vocabulary), default=0), limits.WORD_CHARACTERS, "characters in one word")
-    return Text(
+    text = Text(
         vocabulary,
         _numbered(tokens, dict(zip(vocabulary, range(len(vocabulary)), strict=True)), np.int32),
         np.fromiter(map(len, split), np.int32, len(split)),
-        _numbered(rows.speaker.tolist(), number),
+        speaker,
         to_ticks(rows.times) if timed else None,
         rows.measured.copy(),
         _given(rows.confidence),
         _given(rows.speaker_confidence),
         rounding_of(to_ticks(rows.times[0][rows.measured[0]])) if timed and not rows.measured[1].any() else 0,
     )
+    return text, choices
 
 
 def _marks(marks: Rows, text: Rows) -> dict[MarkKind, Ints]:

@@ -1,8 +1,10 @@
 """CTM (NIST sclite): recording, channel, start, duration, word, [confidence, type, speaker]."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
 
-from attrib.errors import quote
+from attrib.formats.parsing import choices
 from attrib.formats.parsing.numbers import confidences, is_time, seconds
 from attrib.formats.parsing.rows import Document, make_rows
 from attrib.formats.parsing.source import Source
@@ -10,10 +12,13 @@ from attrib.formats.parsing.source import Source
 _EMPTY = ("NA", "<NA>", "NULL")
 # Token types for coughs, noises and the like.
 _NOT_WORDS = ("non-lex", "misc", "noscore")
+_MARKERS = ("<ALT_BEGIN>", "<ALT>", "<ALT_END>")
+_ORDER = "write <ALT_BEGIN>, the alternatives with <ALT> between them, then <ALT_END>"
+_Line = tuple[int, list[str]]
 
 
 def recognises(lines: list[str]) -> bool:
-    rows = [line.split() for line in lines[:20]]
+    rows = [row for row in map(str.split, lines[:20]) if not _marker(row)]
     shaped = all(_is_line(row) and is_time(row[2]) and is_time(row[3]) for row in rows)
     # An STM whose speakers are numbers looks the same, except that its fifth field is a time.
     return shaped and not all(is_time(row[4]) for row in rows)
@@ -26,15 +31,10 @@ def _is_line(fields: list[str]) -> bool:
 def read(source: Source) -> Document:
     places, lines = [], []
     channels = defaultdict(set)
-    for number, line in source.lines((";", "#")):
-        fields = line.split()
+    for number, fields in _first_alternatives(source):
         if not _is_line(fields):
             source.problem(
                 number, "not a CTM line; write RECORDING 1 START DURATION WORD [CONFIDENCE], one word a line"
-            )
-        elif fields[4].upper().startswith("<ALT"):
-            source.problem(
-                number, f"CTM alternatives ({quote(fields[4])}) are not supported; keep one of them"
             )
         elif len(fields) < 7 or fields[6].lower() not in _NOT_WORDS:
             places.append(number)
@@ -58,3 +58,39 @@ def read(source: Source) -> Document:
     return Document(
         "CTM", words=make_rows(places, start, start + duration, speakers, words, recordings, confidence)
     )
+
+
+def _marker(fields: list[str]) -> str | None:
+    return word if len(fields) > 4 and (word := fields[4].upper()) in _MARKERS else None
+
+
+def _first_alternatives(source: Source) -> Iterator[_Line]:
+    """The lines, with each block of alternatives reduced to its first, which carries the others."""
+    block: list[list[_Line]] = []
+    opened = 0
+    for number, line in source.lines((";", "#")):
+        fields = line.split()
+        marker = _marker(fields) if "<" in line else None
+        if marker is None and not (block and _is_line(fields)):
+            yield number, fields
+        elif marker is None:
+            block[-1] += [(number, fields)] if fields[4] != "@" else []
+        elif (marker == "<ALT_BEGIN>") == bool(block):
+            source.problem(number, f"{marker} is out of place; {_ORDER}")
+        elif marker == "<ALT_END>":
+            source.notices.append(choices.NOTICE)
+            yield from _packed(block)
+            block = []
+        else:
+            opened = opened if block else number
+            block.append([])
+    if block:
+        source.problem(opened, f"<ALT_BEGIN> is never closed; {_ORDER}")
+
+
+def _packed(block: list[list[_Line]]) -> Iterator[_Line]:
+    tokens = choices.pack([[fields[4] for _, fields in lines] for lines in block])
+    # An empty first alternative takes no time, at the start of another.
+    lines = block[0] or [(number, [*fields[:3], "0", *fields[4:]]) for number, fields in chain(*block)]
+    for token, (number, fields) in zip(tokens, lines, strict=False):
+        yield number, [*fields[:4], token, *fields[5:]]

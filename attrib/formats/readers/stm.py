@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from itertools import islice, product
 
 import numpy as np
 
 from attrib.errors import quote
+from attrib.formats.parsing import choices
 from attrib.formats.parsing.numbers import is_time, seconds
 from attrib.formats.parsing.rows import Document, by_level, make_rows
 from attrib.formats.parsing.source import Source
@@ -15,6 +17,9 @@ from attrib.text.labels import is_name
 # attrib's own comments, for what meeteval would take for words and speakers if it stood in a line.
 NO_LABELS = ";; words begin at the sixth field"
 UNSCORED = ";; unscored:"
+_OPTIONAL = r"\([^()\s]+\)"
+# Each optional word within braces doubles the alternatives.
+_MOST_WAYS = 256
 
 
 def recognises(lines: list[str]) -> bool:
@@ -68,7 +73,7 @@ def read(source: Source) -> Document:
             del words[0]
         text = " ".join(words)
         if "(" in text or "{" in text:
-            _refuse_choices(source, number, text)
+            text = _with_choices(source, number, text)
         if text or not speaker.lower().endswith(("inter_segment_gap", "intersegment_gap")):
             cells.append((number, fields[at], fields[at + 1], speaker, text, fields[0]))
     places, starts, ends, speakers, texts, recordings = zip(*cells, strict=True) if cells else [()] * 6
@@ -81,16 +86,26 @@ def read(source: Source) -> Document:
     return document
 
 
-def _refuse_choices(source: Source, line: int, text: str) -> None:
-    if found := re.search(r"\{[^{}]*/[^{}]*\}", text):
-        source.problem(
-            line,
-            f"STM alternatives such as {quote(found[0])} are not supported; "
-            "keep one, and list the others in --equivalents",
-        )
-    elif (found := re.search(r"(?<!\S)\([^()\s]+\)(?!\S)", text)) and not is_tag(found[0]):
-        source.problem(
-            line,
-            f"STM optional words such as {quote(found[0])} are not supported; "
-            "delete the word, or its brackets",
-        )
+def _with_choices(source: Source, line: int, text: str) -> str:
+    """`{ a / b c / @ }` is a choice, in which `@` is nothing, and so is an `(optional)` word."""
+
+    def packed(found: re.Match[str]) -> str:
+        ways: list[list[str]] = []
+        for alternative in found[1].split("/") if found[1] else [found[0]]:
+            each = (_forms(word) for word in alternative.split() if word != "@")
+            ways += ([*filter(None, way)] for way in islice(product(*each), _MOST_WAYS + 1))
+        if len(ways) > _MOST_WAYS:
+            source.problem(line, f"{quote(found[0])} can be read in over {_MOST_WAYS} ways; split it up")
+        return f" {' '.join(choices.pack(ways))} "
+
+    plain = re.sub(rf"\{{(?=[^{{}}]*/)([^{{}}]*)\}}|(?<!\S){_OPTIONAL}(?!\S)", packed, text)
+    if re.search(r"\{[^{}]*\s/\s", plain):
+        source.problem(line, "alternatives are nested or not closed; write them as { one / another / @ }")
+    if not choices.has_choices(plain):
+        return text
+    source.notices.append(choices.NOTICE)
+    return plain.strip()
+
+
+def _forms(word: str) -> tuple[str, ...]:
+    return (word[1:-1], "") if re.fullmatch(_OPTIONAL, word) and not is_tag(word) else (word,)
