@@ -8,10 +8,12 @@ from attrib.metrics.confidence import CONFIDENCE
 from attrib.metrics.der import DER
 from attrib.metrics.identification import IDENTIFICATION
 from attrib.metrics.jer import JER
+from attrib.metrics.meaning import MEANING
 from attrib.metrics.measure import Measure
 from attrib.metrics.names import NAMES
 from attrib.metrics.overlap import OVERLAP_AUDIT
 from attrib.metrics.passages import PASSAGES
+from attrib.metrics.punctuation import PUNCTUATION
 from attrib.metrics.speakers import SPEAKERS
 from attrib.metrics.stretches import FINDINGS
 from attrib.metrics.terms import TERMS
@@ -34,6 +36,8 @@ MEASURES = {
         ATTRIBUTION,
         PASSAGES,
         TERMS,
+        PUNCTUATION,
+        MEANING,
         OVERLAP_AUDIT,
         NAMES,
         IDENTIFICATION,

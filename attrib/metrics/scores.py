@@ -7,9 +7,11 @@ from attrib.metrics.counts import Record
 from attrib.metrics.coverage import Coverage
 from attrib.metrics.der import Der
 from attrib.metrics.jer import Jer
+from attrib.metrics.meaning import Meaning
 from attrib.metrics.names import LabelName, Naming
 from attrib.metrics.overlap import Overlap
 from attrib.metrics.passages import Passages
+from attrib.metrics.punctuation import Punctuation
 from attrib.metrics.speakers import SpeakerCount, SpeakerScores
 from attrib.metrics.terms import Recovery
 from attrib.metrics.timing import Timing
@@ -29,6 +31,8 @@ class Scores(Record, frozen=True, kw_only=True):
     attribution: Attribution | None = None
     passages: Passages | None = None
     terms: dict[str, Recovery] | None = None
+    punctuation: Punctuation | None = None
+    meaning: Meaning | None = None
     overlap: Overlap | None = None
     timing: Timing | None = None
     naming: Naming | None = None

@@ -50,7 +50,7 @@ def scoring_cells(folder, meetings):
     (folder / "same.txt").write_text("wbbbb, wbbbc\n")
     features = {
         "Whole scorecard": {},
-        **{f"Only {measure}": {"only": measure} for measure in MEASURES},
+        **{f"Only {measure}": {"only": measure} for measure in MEASURES if measure != "meaning"},
         **{
             f"tcpWER, normalize {kind}": {"only": "tcpwer", "normalize": kind} for kind in ("none", "whisper")
         },

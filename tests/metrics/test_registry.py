@@ -10,6 +10,7 @@ from attrib.decisions.figures import find
 from attrib.metrics.counts import Counts, pool
 from attrib.metrics.registry import FIGURES, FINDING_TITLES, MEASURES
 from attrib.metrics.scores import Scores
+from tests.metrics.stand_in_model import stand_in_model  # noqa: F401
 from tests.support import DEMO, distinct_words, records, segment_lists, turn_lists, word_rows
 
 EVERY = list(MEASURES)
