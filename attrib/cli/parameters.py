@@ -41,10 +41,8 @@ def _described(option: Option, default: Any) -> dict[str, Any]:
             return plain | shown | {"type": float}
         case Count():
             return plain | {"type": int}
-        case ChoiceOrFunction():
-            return plain | shown
-        case Choice():
+        case Choice() if not isinstance(option, ChoiceOrFunction):
             return plain | shown | {"type": click.Choice(option.choices, case_sensitive=False)}
         case Several():
             return plain | {"multiple": True, "help": f"{option.help} Repeatable."}
-    return plain
+    return plain | shown
