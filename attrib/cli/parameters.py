@@ -45,4 +45,4 @@ def _described(option: Option, default: Any) -> dict[str, Any]:
             return plain | shown | {"type": click.Choice(option.choices, case_sensitive=False)}
         case Several():
             return plain | {"multiple": True, "help": f"{option.help} Repeatable."}
-    return plain | shown
+    return plain | shown if isinstance(default, str) else plain
