@@ -23,6 +23,8 @@ _MARKS = {
 }
 # An ellipsis and an abbreviation end no sentence.
 _NO_STOP = re.compile(r"(?i)\.{2,}|\b(?:mrs?|ms|dr|prof|vs|mme|sra?|(?:[^\W\d]\.)+[^\W\d])\.")
+# Marks that are rarer than this are slips in a text that has none.
+_MOST_WORDS_PER_MARK = 200
 _ENDING = re.compile(r"\W*")
 _LETTERS = re.compile(r"[^\W\d_]+")
 # Scripts without spaces have their marks inside a token.
@@ -139,7 +141,7 @@ def _missing(joins: Joins) -> dict[str, str]:
     if joins.settings.normalize == "none":
         return {"punctuation": "--normalize none counts marks and case as part of each word"}
     for side in Side:
-        if not _marks(joins)[side].any():
+        if np.count_nonzero(_marks(joins)[side]) * _MOST_WORDS_PER_MARK <= len(joins.words[side]):
             return {"punctuation": f"the {side.name.lower()} has no punctuation"}
     return {}
 

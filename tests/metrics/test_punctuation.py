@@ -39,6 +39,7 @@ def test_the_same_marks_written_otherwise(said, heard, ends, commas):
 
 
 def test_both_sides_need_it():
+    assert "reference" in scored("so " * 300 + "on.", "Yes.").unavailable["punctuation"]
     assert scored("Yes.", "yes").unavailable["punctuation"] == "the hypothesis has no punctuation"
     assert scored("1,000 or 2.5", "Yes.").unavailable["punctuation"] == "the reference has no punctuation"
     assert "--normalize none" in scored("Yes.", "Yes.", normalize="none").unavailable["punctuation"]
