@@ -94,7 +94,7 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
     word_collar: Annotated[float, _seconds("How far apart two words may be for tcpWER.")] = 5.0
     normalize: Annotated[
         str, ChoiceOrFunction(("spoken", "basic", "none", "whisper"), "How text is normalised.")
-    ] = "basic"
+    ] = "spoken"
     language: Annotated[str | None, Language("CODE", "The language of fillers, negations and numbers.")] = (
         None
     )

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from attrib.arrays import NO_INTS, Floats, Ints, Mask, running_total
+from attrib.arrays import NO_INTS, Array, Floats, Ints, Mask, running_total
 from attrib.settings import ReadOptions
 from attrib.spans import NO_SPANS, STRIDE, union_by
 
@@ -51,6 +51,8 @@ class Text:
     speaker_confidence: Floats | None = None
     # In a file of start times only, the step to which they are rounded.
     rounding: int = 0
+    # Per token, the punctuation that the file keeps apart from it.
+    marks_apart: Array | None = None
 
     def row_of(self) -> Ints:
         """Each token's row."""

@@ -11,7 +11,7 @@ from attrib import InputError
 from attrib.cli.commands import commands
 from tests.support import SHARED, require
 
-FOLDERS = ("answers", "reading")
+FOLDERS = ("answers", "reading", "words")
 CASES = [
     pytest.param(path.parent, case, id=" ".join(case["args"]))
     for folder in FOLDERS

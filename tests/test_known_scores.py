@@ -62,7 +62,7 @@ def test_words(data, expected, number):
 
 def test_textgrids_against_whisper(data):
     folder = data / "ami-asr"
-    scores = attrib.score(folder / "ref", folder / "hyp", folder / "uem", join_gap=0).total
+    scores = attrib.score(folder / "ref", folder / "hyp", folder / "uem", join_gap=0, normalize="basic").total
     assert f"{scores.der.rate:.2%}" == "8.20%"
     assert (scores.cpwer.rate, scores.tcpwer.rate) == pytest.approx((0.44, 0.45), abs=0.01)
 

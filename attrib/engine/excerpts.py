@@ -123,4 +123,7 @@ def _find(joins: Joins) -> tuple[int, int] | None:
 def _tokens_between(side: Transcript, start: int, stop: int) -> Transcript:
     assert side.text
     row_size = np.diff(running_total(side.text.row_size).clip(start, stop))
-    return replace(side, text=replace(side.text, token=side.text.token[start:stop], row_size=row_size))
+    marks = None if side.text.marks_apart is None else side.text.marks_apart[start:stop]
+    return replace(
+        side, text=replace(side.text, token=side.text.token[start:stop], row_size=row_size, marks_apart=marks)
+    )

@@ -28,7 +28,7 @@ BenchmarkSettings: Any = msgspec.defstruct(
 class Benchmark(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     """Paths are relative to the file, or to the folder given with --data."""
 
-    schema_version: Literal[1] = 1
+    schema_version: Literal[1, 2] = 1
     name: str = ""
     description: str = ""
     source: str = ""
@@ -50,10 +50,14 @@ def read_benchmark(path: Path) -> Benchmark:
         content = tomllib.loads(open_source(path).text)
         if isinstance(settings := content.get("settings"), dict):
             content["settings"] = {key.replace("-", "_"): value for key, value in settings.items()}
-        return msgspec.convert(content, Benchmark)
+        benchmark = msgspec.convert(content, Benchmark)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
             f"{path}: not valid TOML: {error}; correct it, and put paths in 'single quotes'"
         ) from None
     except msgspec.ValidationError as error:
         raise InputError(f"{path}: {error}; docs/comparing.md lists the keys of a benchmark file") from None
+    # A frozen set keeps its figures: version 1 has the default that it was written under.
+    if benchmark.schema_version == 1 and benchmark.settings.normalize is None:
+        benchmark.settings.normalize = "basic"
+    return benchmark

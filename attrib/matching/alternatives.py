@@ -110,7 +110,7 @@ def _with_rows(text: Text, rows: Sequence[Sequence[str]]) -> Text:
     lexicon = Lexicon()
     token = lexicon.number([word for row in rows for word in row])
     sizes = np.fromiter(map(len, rows), np.int64, len(rows))
-    return replace(text, vocabulary=lexicon.spellings(), token=token, row_size=sizes)
+    return replace(text, vocabulary=lexicon.spellings(), token=token, row_size=sizes, marks_apart=None)
 
 
 def errors_of(joins: Joins, partner: Ints) -> int:

@@ -4,14 +4,16 @@ from collections.abc import Callable
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 import numpy as np
 
-from attrib.arrays import Ints
+from attrib.arrays import Ints, expand
 from attrib.matching.assignment import best_mapping
 from attrib.matching.by_name import map_by_name
 from attrib.matching.time.join import TimeJoin, join_times
 from attrib.matching.time.scope import SILENCE, SINGLE, make_scope
 from attrib.matching.words.alignment import Alignment, align_streams
+from attrib.matching.words.forms import Match, find_forms, reworded
 from attrib.matching.words.join import (
     WordJoin,
     despite_estimates,
@@ -24,6 +26,8 @@ from attrib.matching.words.whoever import Ordered, align_whoever
 from attrib.settings import Settings
 from attrib.sides import Side, Sides
 from attrib.spans import crossings, ticks
+from attrib.text.languages import guess_language
+from attrib.text.terms import find_terms
 from attrib.text.words import Lexicon, Words, make_words
 from attrib.transcript import NO_TEXT, Transcript
 
@@ -142,19 +146,40 @@ class Joins:
         return Lexicon()
 
     @cached_property
-    def all_words(self) -> Sides[Words]:
-        sides = Sides(self.reference, self.hypothesis)
-        return sides.map(lambda side: make_words(side.text or NO_TEXT, self.lexicon, self.settings))
+    def language(self) -> str | None:
+        given, text = self.settings.language or self.settings.numbers, self.reference.text or NO_TEXT
+        return given or guess_language(text.vocabulary)
 
     @cached_property
-    def words(self) -> Sides[Words]:
-        """The words in scope.
+    def all_words(self) -> Sides[Words]:
+        sides, settings = Sides(self.reference, self.hypothesis), self.settings
+        if settings.drop_fillers:
+            settings = msgspec.structs.replace(settings, language=self.language)
+        return sides.map(lambda side: make_words(side.text or NO_TEXT, self.lexicon, settings))
 
-        Both sides need times for that, or one would lose words that the other keeps.
-        """
+    @cached_property
+    def words_in_scope(self) -> Sides[Words]:
+        """Both sides need times for that, or one would lose words that the other keeps."""
         if not self.has_word_times or (self.scope.uem is None and not self.scope.marked.size):
             return self.all_words
         return self.all_words.map(lambda side: side.keep(self.scope.holds_words(side.middle)))
+
+    @property
+    @kept
+    def same_speech(self) -> list[Match]:
+        """The runs that the hypothesis has in another written form."""
+        if self.settings.normalize != "spoken" or self.settings.unit != "words":
+            return []
+        said = self.words_in_scope.reference
+        protected = np.zeros(len(said), bool)
+        protected[said.streams[expand(*find_terms(said, self.settings))[1]]] = True
+        return find_forms(self.words_in_scope, self.language, protected)
+
+    @cached_property
+    def words(self) -> Sides[Words]:
+        """The words that are scored."""
+        said, heard = self.words_in_scope
+        return Sides(said, reworded(said, heard, self.same_speech) if self.same_speech else heard)
 
     @cached_property
     def word_regions(self) -> Sides[Ints]:

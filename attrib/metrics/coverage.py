@@ -69,14 +69,15 @@ def _time(joins: Joins) -> TimeCoverage:
 
 
 def _words(joins: Joins) -> WordCoverage:
-    (said, heard), (said_kept, heard_kept) = joins.all_words, joins.words
+    (said, heard), (said_kept, heard_kept) = joins.all_words, joins.words_in_scope
     vocabulary, marks = said.text.vocabulary, 0
     if any(opener in "".join(vocabulary) for opener in "[<("):
         marks = int(np.array([opens_unintelligible(token) for token in vocabulary])[said.text.token].sum())
     return WordCoverage(
         reference_words=len(said),
         reference_left_out=len(said) - len(said_kept),
-        hypothesis_words=len(heard),
+        # As they were scored: a run in another written form has the reference's number of words.
+        hypothesis_words=len(heard) - len(heard_kept) + len(joins.words.hypothesis),
         hypothesis_left_out=len(heard) - len(heard_kept),
         unintelligible_marks=marks,
         reference_in_tags=said.in_tags,

@@ -70,6 +70,8 @@ def _first_of_token(words: Words) -> Mask:
 def _marks_after(words: Words) -> Ints:
     text = words.text
     by_token = np.fromiter(map(_final_mark, text.vocabulary), np.int64)[text.token]
+    if text.marks_apart is not None:
+        by_token = np.maximum(by_token, [_final_mark(each) if each else _NONE for each in text.marks_apart])
     if not by_token.any() and "".join(text.vocabulary).isascii():
         return by_token[words.source]
     _join_lone_marks(words, by_token)

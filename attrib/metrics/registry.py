@@ -6,6 +6,7 @@ from attrib.metrics.attribution import ATTRIBUTION
 from attrib.metrics.clustering import CLUSTERING
 from attrib.metrics.confidence import CONFIDENCE
 from attrib.metrics.der import DER
+from attrib.metrics.forms import FORMS
 from attrib.metrics.identification import IDENTIFICATION
 from attrib.metrics.jer import JER
 from attrib.metrics.meaning import MEANING
@@ -34,6 +35,7 @@ MEASURES = {
         WDER,
         CER,
         ATTRIBUTION,
+        FORMS,
         PASSAGES,
         TERMS,
         PUNCTUATION,

@@ -6,6 +6,7 @@ from attrib.metrics.confidence import Confidence
 from attrib.metrics.counts import Record
 from attrib.metrics.coverage import Coverage
 from attrib.metrics.der import Der
+from attrib.metrics.forms import Forms
 from attrib.metrics.jer import Jer
 from attrib.metrics.meaning import Meaning
 from attrib.metrics.names import LabelName, Naming
@@ -29,6 +30,7 @@ class Scores(Record, frozen=True, kw_only=True):
     tcpwer: WordErrors | None = None
     wder: ErrorRate | None = None
     attribution: Attribution | None = None
+    forms: Forms | None = None
     passages: Passages | None = None
     terms: dict[str, Recovery] | None = None
     punctuation: Punctuation | None = None

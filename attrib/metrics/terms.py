@@ -3,21 +3,24 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from attrib.arrays import Ints, running_total, runs
+from attrib.arrays import Ints, Mask, running_total, runs
+from attrib.matching.assignment import inverse
 from attrib.matching.joins import Joins, once
 from attrib.matching.words.join import CORRECT, WRONG_SPEAKER
 from attrib.metrics.counts import Rate
 from attrib.metrics.findings import Finding
 from attrib.metrics.measure import Field, Measure, Needs
-from attrib.settings import Settings
 from attrib.spans import SECOND
 from attrib.text.basic import basic
 from attrib.text.labels import is_name
-from attrib.text.phrases import optional_rule, words_of
+from attrib.text.languages import is_negation, known
+from attrib.text.number_words import is_number_word, values_of
+from attrib.text.terms import find_terms
 from attrib.text.words import Words
 
 KINDS = ("term", "name", "number", "negation")
@@ -25,12 +28,8 @@ _TERM, _NAME, _NUMBER, _NEGATION = range(4)
 # In words, as other findings: a user's own term outranks a short missing passage.
 _SEVERITY = (8.0, 3.0, 2.0, 2.0)
 _CONTEXT = 3
+_LONGEST_NUMBER = 16
 _PHRASE_PAUSE = SECOND
-_NUMBERS = (
-    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|"
-    r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|trillion|\S*\d\S*"
-)
-_NEGATIONS = r"no|not|never|none|nobody|nothing|nowhere|neither|nor|cannot|without|\w+n't"
 # Parts of a speaker's name that are more often something else.
 _NOT_NAMES = frozenset(["de", "dr", "mr", "mrs", "ms", "of", "prof", "the", "van", "von"])
 
@@ -55,19 +54,19 @@ class Mentions(NamedTuple):
     stop: Ints
     recovered: Ints
     right_speaker: Ints
+    # What a number became, where that is more than its words' partners.
+    became: dict[int, str]
 
 
 @lru_cache(maxsize=1 << 17)
-def _kind_of(word: str) -> int:
+def _kind_of(word: str, language: str) -> int:
     plain = "".join(basic(word))
-    return _NUMBER if re.fullmatch(_NUMBERS, plain) else _NEGATION if re.fullmatch(_NEGATIONS, plain) else -1
-
-
-@lru_cache(maxsize=8)
-def _term_words(settings: Settings) -> list[list[str]]:
-    rule = optional_rule(settings) or list
-    phrases = dict.fromkeys(tuple(rule(words_of(term, settings))) for term in settings.terms)
-    return [list(phrase) for phrase in phrases if phrase]
+    if re.search(r"\d", plain) or (
+        is_number_word(plain, language) and (language == "en" or values_of([plain], language) != [1])
+    ):
+        # Outside English, "one" is the article too.
+        return _NUMBER
+    return _NEGATION if is_negation(plain, language) else -1
 
 
 def _name_words(people: Iterable[str]) -> set[str]:
@@ -83,11 +82,12 @@ def _phrases(said: Words) -> Ints:
 @once
 def find_mentions(joins: Joins) -> Mentions:
     said, numbers = joins.words.reference, joins.lexicon.numbers
-    token, speaker = said.token[said.streams], said.speaker[said.streams]
-    kind = np.fromiter(map(_kind_of, numbers), np.int64, len(numbers))
+    token = said.token[said.streams]
+    kind = np.fromiter(map(_kind_of, numbers, repeat(joins.language or "en")), np.int64, len(numbers))
     for name in _name_words(joins.reference.speakers):
         # The capitalised forms are for --normalize none.
         kind[[numbers[form] for form in (name, name.title(), name.upper()) if form in numbers]] = _NAME
+    is_number = kind == _NUMBER
     kind, at = kind[token], (kind[token] >= 0).nonzero()[0]
     # "four thousand two hundred" is one number.
     goes_on = (
@@ -98,18 +98,70 @@ def find_mentions(joins: Joins) -> Mentions:
     )
     start, last = runs(at, ~goes_on)
     found = [(kind[start], start, last + 1)]
-    for phrase in _term_words(joins.settings):
-        if len(phrase) <= len(token) and all(word in numbers for word in phrase):
-            start = (token[: len(token) - len(phrase) + 1] == numbers[phrase[0]]).nonzero()[0]
-            for step, word in enumerate(phrase[1:], 1):
-                start = start[
-                    (token[start + step] == numbers[word]) & (speaker[start + step] == speaker[start])
-                ]
-            found.append((np.full(len(start), _TERM), start, start + len(phrase)))
+    start, stop = find_terms(said, joins.settings)
+    found.append((np.full(len(start), _TERM), start, stop))
     kind, start, stop = np.hstack(found)
     classes = joins.word_join.reference_class[said.streams]
     recovered, right = (running_total(classes > worst) for worst in (WRONG_SPEAKER, CORRECT))
-    return Mentions(kind, start, stop, recovered[start] == recovered[stop], right[start] == right[stop])
+    mentions = Mentions(
+        kind, start, stop, recovered[start] == recovered[stop], right[start] == right[stop], {}
+    )
+    if (
+        joins.settings.normalize == "spoken"
+        and joins.settings.unit == "words"
+        and len(joins.words.hypothesis)
+    ):
+        _judge_by_value(mentions, joins, is_number)
+    return mentions
+
+
+def _judge_by_value(mentions: Mentions, joins: Joins, is_number: Mask) -> None:
+    """For "one hundred", "a hundred" is the same number. For "five", "twenty five" is not."""
+    (said, heard), join = joins.words, joins.word_join
+    wrong = (join.hypothesis_class > WRONG_SPEAKER)[heard.streams]
+    token, language = heard.token[heard.streams], joins.language or "en"
+    number = np.append(is_number[token] & wrong, False)
+    # "and" or "point" between two parts of a number belongs to it.
+    links = [joins.lexicon.numbers.get(each, -1) for each in (known(language).conjunction, "point")]
+    beside = np.append(is_number[token], False)
+    stray = number | (
+        np.append(np.isin(token, links) & wrong, False) & np.roll(beside, 1) & np.roll(beside, -1)
+    )
+    place = np.append(inverse(heard.streams, len(heard)), -1)[join.partner[said.streams]]
+    first, last = place[mentions.start], place[mentions.stop - 1]
+    doubtful = (mentions.kind == _NUMBER) & (~mentions.recovered | stray[first - 1] | stray[last + 1])
+    if not doubtful.any():
+        return
+    spellings = np.array(joins.lexicon.spellings(), object)
+    phrase = _phrases(heard)
+    for at in doubtful.nonzero()[0].tolist():
+        mine = slice(mentions.start[at], mentions.stop[at])
+        if not len(paired := place[mine][place[mine] >= 0]):
+            continue
+        low, high = paired.min(), paired.max()
+        while low and stray[low - 1] and phrase[low - 1] == phrase[low]:
+            low -= 1
+        while stray[high + 1] and phrase[high + 1] == phrase[high]:
+            high += 1
+        if high - low < _LONGEST_NUMBER and phrase[low] == phrase[high]:
+            theirs, person = heard.streams[low : high + 1], said.speaker[said.streams[mine.start]]
+            wanted, given = (
+                spellings[said.token[said.streams[mine]]].tolist(),
+                spellings[heard.token[theirs]].tolist(),
+            )
+            # A further number beside it is no change to this one.
+            values = iter(values_of(given, language))
+            same = all(value in values for value in values_of(wanted, language)) and _letters(
+                wanted
+            ) in "".join(given)
+            mentions.recovered[at] = same
+            mentions.right_speaker[at] = same and (heard.speaker[theirs] == join.mapping[person]).all()
+            mentions.became[at] = " ".join(given)
+
+
+def _letters(words: list[str]) -> str:
+    """Those that are joined to digits, as in "q3", and so are part of what the number says."""
+    return "".join(re.sub(r"'s$|[\W\d]", "", word) for word in words if re.search(r"\d", word))
 
 
 def count_terms(joins: Joins) -> dict[str, Recovery]:
@@ -140,14 +192,15 @@ def term_findings(joins: Joins) -> list[Finding]:
     lows = np.maximum(firsts - _CONTEXT, phrase.searchsorted(phrase[firsts])).tolist()
     highs = np.minimum(stops + _CONTEXT, phrase.searchsorted(phrase[stops - 1], "right")).tolist()
     findings = []
-    for kind, start, stop, recovered, _, (time, end), around in zip(
-        *(column[missed].tolist() for column in mentions), times, map(slice, lows, highs), strict=True
+    for at, kind, start, stop, recovered, (time, end), around in zip(
+        missed.tolist(),
+        *(column[missed].tolist() for column in mentions[:4]),
+        times,
+        map(slice, lows, highs),
+        strict=True,
     ):
-        fate = (
-            "went to the wrong speaker"
-            if recovered
-            else f"became “{_with_gaps(heard_as[start:stop]).strip('… ')}”"
-        )
+        became = mentions.became.get(at) or _with_gaps(heard_as[start:stop]).strip("… ")
+        fate = "went to the wrong speaker" if recovered else f"became “{became}”"
         labels = tuple({joins.hypothesis.speakers[each]: None for each in label[start:stop] if each >= 0})
         findings.append(
             Finding(
@@ -159,7 +212,9 @@ def term_findings(joins: Joins) -> list[Finding]:
                 speakers=(joins.reference.speakers[person[start]],),
                 labels=labels,
                 reference=" ".join(written[around]),
-                hypothesis=_with_gaps(heard_as[around]),
+                hypothesis=_with_gaps(
+                    [*heard_as[around.start : start], became or "…", *heard_as[stop : around.stop]]
+                ),
                 detail=f"“{' '.join(written[start:stop])}” {fate if labels else 'was missed'}",
             )
         )

@@ -10,6 +10,7 @@ from attrib.metrics.names import Naming
 from attrib.metrics.registry import FIGURES
 from attrib.metrics.scores import Scores
 from attrib.metrics.timing import Timing
+from attrib.report import punctuation
 from attrib.report.layout import duration, percent
 from attrib.result import Comparison, ResultRecord, System
 
@@ -25,7 +26,10 @@ BASES = {"words": "words", "segments": "segments", "activity": "turns"}
 def title(result: ResultRecord) -> str:
     systems = some(system.name for system in result.systems)
     sample = "a sample of " if result.system().notices_of("sample") else ""
-    return f"{systems} against {result.reference}: {sample}{plural(len(result.recordings), 'recording')}"
+    unit = ", with each character as a word (cpCER, tcpCER)" if result.settings.unit == "characters" else ""
+    return (
+        f"{systems} against {result.reference}: {sample}{plural(len(result.recordings), 'recording')}{unit}"
+    )
 
 
 def denominator(counts: Rate, unit: str = "") -> str:
@@ -63,6 +67,10 @@ def who_said_what(scores: Scores) -> Iterator[str]:
             f"{share(words.missed, total)} missed; "
             f"{words.added:,} were added and {words.duplicated:,} duplicated."
         )
+    if (forms := scores.forms) and forms.words:
+        yield f"{plural(forms.words, 'word')} count as correct in another written form, as 20 is of twenty."
+    if scores.punctuation:
+        yield from punctuation.sentences(scores.punctuation)
     if passages := scores.passages:
         added, loops, missing = (
             f"{each.count:,} ({plural(each.words, 'word')})"

@@ -49,6 +49,8 @@ def shown(words: Words) -> Array:
     spelled = np.array(words.lexicon.spellings(), object)[words.token]
     written = np.array(text.vocabulary, object)[text.token[words.source]]
     whole = np.bincount(words.source, minlength=len(text.token))[words.source] == 1
+    if words.span is not None:
+        whole &= words.span == 1
     return np.where(whole, written, spelled)
 
 

@@ -28,9 +28,6 @@ _BACKCHANNEL = r"(?:u+h+|m+h*|h+m+|a+h|u+m+|nuh)(?:-(?:h+u+h+|h*m+|u+h+|o+h+|ha|
 # Tatweel, which only stretches a word, and the decimal and thousands separators.
 _ARABIC_MARKS = {"\u0640": "", "\u066b": ".", "\u066c": ""}
 
-FILLERS = frozenset(
-    ["ah", "eh", "ehm", "er", "erm", "euh", "hm", "hmm", "mm", "mmm", "uh", "uhm", "um", "äh", "ähm"]
-)
 
 # Patterns are compiled on first use, to keep start-up short for runs that have no words.
 pattern = cache(re.compile)

@@ -1,12 +1,15 @@
 """Text rules that span several words: numbers, equivalent spellings and Whisper's normaliser."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 
 from attrib.errors import InputError
 from attrib.settings import Settings
-from attrib.text.basic import FILLERS, basic
+from attrib.text.basic import basic
+from attrib.text.languages import fillers
+from attrib.text.number_words import as_digits
+from attrib.text.own import own_rule
 
 Rule = Callable[[list[str]], list[str]]
 
@@ -28,6 +31,8 @@ def words_of(phrase: str, settings: Settings) -> list[str]:
     tokens = phrase.split()
     if settings.normalize == "whisper":
         return whisper_rule()(tokens)
+    if ":" in settings.normalize:
+        return own_rule(settings.normalize)(tokens)
     return tokens if settings.normalize == "none" else [word for token in tokens for word in basic(token)]
 
 
@@ -36,13 +41,12 @@ def optional_rule(settings: Settings) -> Rule | None:
     """The rules that the user asked for, as one."""
     rules: list[Rule] = []
     if settings.drop_fillers:
-        rules.append(lambda words: [word for word in words if word.casefold() not in FILLERS])
+        dropped = fillers(settings.language or settings.numbers)
+        rules.append(lambda words: [word for word in words if word.casefold() not in dropped])
     if settings.equivalents:
         rules.append(_equivalents_rule(settings))
     if settings.numbers:
-        from text_to_num import alpha2digit
-
-        rules.append(lambda words: str(alpha2digit(" ".join(words), settings.numbers, 0)).split())
+        rules.append(partial(as_digits, language=settings.numbers))
 
     def apply_all(words: list[str]) -> list[str]:
         for rule in rules:
@@ -53,14 +57,22 @@ def optional_rule(settings: Settings) -> Rule | None:
 
 
 def _equivalents_rule(settings: Settings) -> Rule:
-    preferred: dict[tuple[str, ...], list[str]] = {}
+    # Groups that share a spelling become one, under the first spelling of the earliest.
+    parent: dict[tuple[str, ...], tuple[str, ...]] = {}
+    rank: dict[tuple[str, ...], int] = {}
+
+    def root(spelling: tuple[str, ...]) -> tuple[str, ...]:
+        rank.setdefault(spelling, len(rank))
+        while (above := parent.setdefault(spelling, spelling)) != spelling:
+            parent[spelling] = parent[above]
+            spelling = above
+        return spelling
+
     for group in settings.equivalents:
-        spellings = [words for spelling in group if (words := words_of(spelling, settings))]
-        # Groups that share a spelling become one group.
-        linked = [preferred[tuple(words)] for words in spellings if tuple(words) in preferred]
-        members = [key for key, words in preferred.items() if words in linked] if linked else []
-        for key in [*members, *map(tuple, spellings)]:
-            preferred[key] = (linked or spellings)[0]
+        roots = [root(tuple(words)) for spelling in group if (words := words_of(spelling, settings))]
+        if roots:
+            parent |= dict.fromkeys(roots, min(roots, key=rank.__getitem__))
+    preferred = {spelling: list(root(spelling)) for spelling in parent}
     firsts = {spelling[0] for spelling in preferred}
     longest = max(map(len, preferred), default=0)
 
@@ -99,3 +111,14 @@ def rewrite(words: list[str], bounds: Sequence[int], rule: Rule) -> tuple[list[s
             origin += range(start + block.a, start + block.a + block.size)
             old_at, new_at = block.a + block.size, block.b + block.size
     return rewritten, origin
+
+
+@lru_cache(maxsize=8)
+def term_phrases(settings: Settings) -> dict[str, list[tuple[str, ...]]]:
+    """The user's terms as the transcripts' words are written, by their first word."""
+    rule = optional_rule(settings) or list
+    by_first: dict[str, list[tuple[str, ...]]] = {}
+    for phrase in dict.fromkeys(tuple(rule(words_of(term, settings))) for term in settings.terms):
+        if phrase:
+            by_first.setdefault(phrase[0], []).append(phrase)
+    return by_first

@@ -55,6 +55,8 @@ class Words:
     fixed: Ints | None = None
     # How many of the file's tokens were tags, or inside one.
     in_tags: int = 0
+    # How many tokens of `text` each word stands for, if some have been joined.
+    span: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.token)
@@ -133,7 +135,9 @@ class Words:
 
     def written(self, words: Ints) -> list[str]:
         """The tokens behind some words, as the file has them."""
-        sources = list(dict.fromkeys(self.source[words].tolist()))
+        first = self.source[words]
+        every = first if self.span is None else expand(first, first + self.span[words])[1]
+        sources = list(dict.fromkeys(every.tolist()))
         return [self.text.vocabulary[token] for token in self.text.token[sources].tolist()]
 
 

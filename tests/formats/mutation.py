@@ -11,10 +11,7 @@ import warnings
 from pathlib import Path
 
 import attrib
-from tests.formats import samples, test_annotation_files, test_json_layouts, test_text_layouts
-from tests.formats.samples import SEGMENTS
-
-FILES = samples.FILES | test_annotation_files.SAMPLES | test_json_layouts.SAMPLES | test_text_layouts.SAMPLES
+from tests.formats.samples import FILES, SEGMENTS
 
 SCRAPS = [
     *"\"'\n\t ,;:|<>[]{}()\\/-+.#!=\0\ufeff\u2028²٣",
@@ -90,8 +87,8 @@ def mutate_value(value, generator):
     return copy
 
 
-def mutated(name, generator):
-    text = FILES[name]
+def mutated(name, generator, files=FILES):
+    text = files[name]
     if name.endswith(".json") and generator.random() < 0.7:
         return json.dumps(mutate_value(mutate_value(json.loads(text), generator), generator))
     for _ in range(generator.choice([1, 1, 2, 4])):
@@ -114,11 +111,14 @@ def outcome(path):
 
 
 def main(seconds):
+    from tests.formats import test_annotation_files, test_json_layouts, test_text_layouts
+
+    files = FILES | test_annotation_files.SAMPLES | test_json_layouts.SAMPLES | test_text_layouts.SAMPLES
     generator, end, tried, seen = random.Random(), time.monotonic() + seconds, 0, set()
     with tempfile.TemporaryDirectory() as folder:
         while time.monotonic() < end:
-            path = Path(folder, generator.choice(list(FILES)))
-            path.write_text(text := mutated(path.name, generator), "utf-8")
+            path = Path(folder, generator.choice(list(files)))
+            path.write_text(text := mutated(path.name, generator, files), "utf-8")
             tried += 1
             try:
                 outcome(path)

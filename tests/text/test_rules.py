@@ -58,9 +58,9 @@ def test_a_rule_spans_word_rows_and_is_signed(options, said, heard, mark):
     if "normalize" in options:
         optional("whisper_normalizer")
     sides = word_rows("A", said), [("x", 0, 3, heard)]
-    result = score(*sides, **options)
+    result = score(*sides, **{"normalize": "basic"} | options)
     assert (result.total.tcpwer.errors, mark in result.signature) == (0, True)
-    assert total(*sides).tcpwer.errors > 0
+    assert total(*sides, normalize="basic").tcpwer.errors > 0
 
 
 def test_a_number_does_not_run_on_into_another_speaker():

@@ -12,7 +12,7 @@ from attrib.errors import InputError, plural, quote
 from attrib.formats.assembly.speakers import rename_turns, speakers_from_turns
 from attrib.formats.assembly.start_times import rounding_of
 from attrib.formats.parsing.choices import has_choices, unpack
-from attrib.formats.parsing.rows import NO_ROWS, Rows, concatenate
+from attrib.formats.parsing.rows import APART, NO_ROWS, Rows, concatenate
 from attrib.spans import NO_SPANS, SECOND, difference
 from attrib.text.basic import is_unintelligible
 from attrib.transcript import NO_SPEAKER, NO_TURNS, Choice, MarkKind, Text, Transcript, Turns
@@ -158,6 +158,10 @@ def _text(where: str, rows: Rows, number: dict[str, int], timed: bool) -> tuple[
     split, choices = unpack(split, speaker) if has_choices("".join(rows.text.tolist())) else (split, ())
     tokens = list(chain.from_iterable(split))
     _check_size(where, len(tokens), limits.WORDS, "words")
+    apart = None
+    if APART in "".join(tokens):
+        pieces = [token.partition(APART) for token in tokens]
+        tokens, apart = [each[0] or APART for each in pieces], np.array([each[2] for each in pieces], object)
     # Interned, since a corpus repeats most of its vocabulary in every recording.
     vocabulary = list(map(sys.intern, dict.fromkeys(tokens)))
     _check_size(where, max(map(len, vocabulary), default=0), limits.WORD_CHARACTERS, "characters in one word")
@@ -171,6 +175,7 @@ def _text(where: str, rows: Rows, number: dict[str, int], timed: bool) -> tuple[
         _given(rows.confidence),
         _given(rows.speaker_confidence),
         rounding_of(to_ticks(rows.times[0][rows.measured[0]])) if timed and not rows.measured[1].any() else 0,
+        apart,
     )
     return text, choices
 

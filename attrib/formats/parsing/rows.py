@@ -11,6 +11,8 @@ import numpy as np
 from attrib.arrays import Array, Floats, Ints, Mask
 
 UNKNOWN = math.nan
+# In a row's text, what follows this is the punctuation of the token before, and no part of that token.
+APART = "\U000f0000"
 
 
 class Row(NamedTuple):

@@ -10,7 +10,8 @@ import numpy as np
 from attrib.errors import InputError, quote, some
 from attrib.formats.parsing.rows import Document, Rows, concatenate, is_word_level
 from attrib.formats.parsing.source import Source
-from attrib.text.basic import FILLERS, is_unintelligible
+from attrib.text.basic import is_unintelligible
+from attrib.text.languages import fillers
 
 # A name's kind is the first that it matches.
 _KINDS = {
@@ -206,7 +207,9 @@ def _is_coded(rows: Rows) -> bool:
     labels = {text.casefold().strip(".,?!") for text in rows.text}
     if not 0 < len(labels) <= _MOST_CODES:
         return False
-    if any(label in FILLERS or re.fullmatch(_SPOKEN, label) or is_unintelligible(label) for label in labels):
+    if any(
+        label in fillers(None) or re.fullmatch(_SPOKEN, label) or is_unintelligible(label) for label in labels
+    ):
         return False
     repeated = rows.size >= 3 * len(labels) and all(len(label.split()) <= 2 for label in labels)
     return repeated or all(len(label) == 1 and label.isascii() for label in labels)

@@ -8,7 +8,7 @@ import numpy as np
 from attrib.errors import plural
 from attrib.formats.parsing.cells import split_cells
 from attrib.formats.parsing.columns import choose_columns, read_columns, role_of
-from attrib.formats.parsing.rows import Document
+from attrib.formats.parsing.rows import APART, Document
 from attrib.formats.parsing.source import Source
 from attrib.formats.parsing.unused import audit_unused
 
@@ -75,6 +75,12 @@ def read(source: Source) -> Document:
     unused = (at for at in range(len(header)) if at not in columns.values())
     audit_unused(source, by_role, {header[at]: [row[at] for row in rows] for at in unused})
     is_nlp = "endTs" in header
+    if is_nlp and "punctuation" in header and "text" in by_role:
+        marks = (row[header.index("punctuation")].strip() for row in rows)
+        by_role["text"] = [
+            f"{text.rstrip()}{APART}{mark.replace(' ', '')}" if mark and text.strip() else text
+            for text, mark in zip(by_role["text"], marks, strict=True)
+        ]
     document = read_columns(
         source, "Rev .nlp" if is_nlp else "table", places, by_role, names, decimal_comma=separator == ";"
     )
