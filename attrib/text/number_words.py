@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache, lru_cache
 
 from attrib.text.languages import known
-from attrib.text.spelling import spelled, word_for
+from attrib.text.spelling import spelled, spelled_out, word_for
 
 # English is listed, since most runs need it and the rules are slow to load.
 _SMALL = (
