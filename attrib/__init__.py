@@ -9,6 +9,7 @@ from attrib.version import __version__
 if TYPE_CHECKING:
     from attrib.api.check import check as check
     from attrib.api.convert import convert as convert
+    from attrib.api.frames import frames as frames
     from attrib.api.load import load as load
     from attrib.api.load import load_uem as load_uem
     from attrib.api.name_speakers import name_speakers as name_speakers
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from attrib.api.score import score as score
 
 # Each name's module in `api`. It is imported on first use, so that `attrib --help` needs no numpy.
-_HOMES = {name: name for name in ("check", "convert", "load", "name_speakers", "run", "score")}
+_HOMES = {name: name for name in ("check", "convert", "frames", "load", "name_speakers", "run", "score")}
 _HOMES |= {"load_uem": "load", "Result": "result", "load_result": "result"}
 __all__ = ["InputError", "__version__"]
 __all__.extend(_HOMES)

@@ -10,6 +10,7 @@ from attrib.formats.parsing.rows import Document, Row, from_list, make_rows
 from attrib.formats.parsing.source import Source
 from attrib.formats.parsing.tiers import Tier, read_tiers
 from attrib.formats.readers import json_file
+from attrib.formats.readers.frames import Frames, read_frames, read_sliding_window
 
 # The lists of a service's reply. It may hold nothing else, and then looks like a dict of recordings.
 _REPLY_LISTS = frozenset(
@@ -34,7 +35,10 @@ _REPLY_LISTS = frozenset(
 
 
 def is_transcript(value: Any) -> bool:
-    return any(hasattr(value, name) for name in ("itertracks", "segments_list_", "tiers", "to_dict"))
+    return any(
+        hasattr(value, name)
+        for name in ("itertracks", "segments_list_", "sliding_window", "tiers", "to_dict")
+    )
 
 
 def is_collection(value: Any) -> bool:
@@ -96,6 +100,10 @@ def read_object(source: Source, value: Any) -> Document:
             exact_labels=True,
             silent_recordings=[uri] if uri else [],
         )
+    if isinstance(value, Frames):
+        return read_frames(value)
+    if hasattr(value, "sliding_window"):
+        return read_sliding_window(value)
     if hasattr(value, "tiers"):
         return read_tiers(
             source, "TextGrid", [_tier(tier) for tier in value.tiers if hasattr(tier, "intervals")]
@@ -106,6 +114,8 @@ def read_object(source: Source, value: Any) -> Document:
         return records.read(source, [_as_record(each) for each in value])
     if isinstance(value, list | tuple | dict):
         return json_file.read_value(source, list(value) if isinstance(value, tuple) else value)
+    if hasattr(value, "shape"):
+        raise InputError("an array does not say when its frames are; give attrib.frames(array, step=SECONDS)")
     raise InputError(
         f"cannot read a {type(value).__name__}; "
         "give a path, an Annotation, a TextGrid, a DataFrame or a list of dicts"
