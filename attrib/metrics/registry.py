@@ -6,6 +6,7 @@ from attrib.metrics.attribution import ATTRIBUTION
 from attrib.metrics.clustering import CLUSTERING
 from attrib.metrics.confidence import CONFIDENCE
 from attrib.metrics.der import DER
+from attrib.metrics.detection import DETECTION
 from attrib.metrics.forms import FORMS
 from attrib.metrics.identification import IDENTIFICATION
 from attrib.metrics.jer import JER
@@ -15,6 +16,7 @@ from attrib.metrics.names import NAMES
 from attrib.metrics.overlap import OVERLAP_AUDIT
 from attrib.metrics.passages import PASSAGES
 from attrib.metrics.punctuation import PUNCTUATION
+from attrib.metrics.segmentation import SEGMENTATION
 from attrib.metrics.speakers import SPEAKERS
 from attrib.metrics.stretches import FINDINGS
 from attrib.metrics.terms import TERMS
@@ -29,6 +31,8 @@ MEASURES = {
         DER,
         JER,
         CLUSTERING,
+        DETECTION,
+        SEGMENTATION,
         TCPWER,
         CPWER,
         WER,

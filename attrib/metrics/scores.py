@@ -6,6 +6,7 @@ from attrib.metrics.confidence import Confidence
 from attrib.metrics.counts import Record
 from attrib.metrics.coverage import Coverage
 from attrib.metrics.der import Der
+from attrib.metrics.detection import Detection
 from attrib.metrics.forms import Forms
 from attrib.metrics.jer import Jer
 from attrib.metrics.meaning import Meaning
@@ -13,6 +14,7 @@ from attrib.metrics.names import LabelName, Naming
 from attrib.metrics.overlap import Overlap
 from attrib.metrics.passages import Passages
 from attrib.metrics.punctuation import Punctuation
+from attrib.metrics.segmentation import Segmentation
 from attrib.metrics.speakers import SpeakerCount, SpeakerScores
 from attrib.metrics.terms import Recovery
 from attrib.metrics.timing import Timing
@@ -23,6 +25,8 @@ class Scores(Record, frozen=True, kw_only=True):
     der: Der | None = None
     jer: Jer | None = None
     clustering: Clustering | None = None
+    detection: Detection | None = None
+    segmentation: Segmentation | None = None
     speaker_count: SpeakerCount | None = None
     wer: WordErrors | None = None
     cer: ErrorRate | None = None
