@@ -69,17 +69,15 @@ def join_times(
     """Join two sides. A speaker who overlaps themself counts once, or with `stack` once per turn."""
     times = np.concatenate((reference.times, hypothesis.times), axis=1)
     speaker = np.concatenate((reference.speaker, hypothesis.speaker + shape[0]))
-    cuts = np.concatenate((times, *extra_cuts), axis=None) if times.size else np.zeros(1, np.int64)
-    cuts.sort()
+    cuts, slices = _cut(times, extra_cuts)
     if stack:
-        times, speaker, layer = _layers(times, speaker)
+        slices, speaker, layer = _layers(slices, speaker)
     else:
-        times, speaker = union_by(times, speaker)
-    slices = cuts.searchsorted(times)
+        slices, speaker = union_by(slices, speaker)
     split = speaker.searchsorted(shape[0])
     people = Turns(slices[:, :split], speaker[:split])
     labels = Turns(slices[:, split:], speaker[split:] - shape[0])
-    in_reference, in_hypothesis, shared = crossings(people.times, labels.times)
+    in_reference, in_hypothesis, shared = crossings(people.times, labels.times, len(cuts))
     return TimeJoin(
         cuts,
         shape,
@@ -92,6 +90,21 @@ def join_times(
         shared,
         layer[in_reference] == layer[split + in_hypothesis] if stack else True,
     )
+
+
+def _cut(times: Ints, extra_cuts: list[Ints]) -> tuple[Ints, Ints]:
+    """Every edge in order, and for each of `times` the first cut that equals it."""
+    if not times.size:
+        return np.zeros(1, np.int64), times
+    edges = np.concatenate((times, *extra_cuts), axis=None)
+    # Turns come mostly in order, and the stable sort merges such runs quickly.
+    order = edges.argsort(kind="stable")
+    cuts = edges[order]
+    first = np.arange(len(cuts))
+    first[1:] *= cuts[1:] != cuts[:-1]
+    position = np.empty_like(first)
+    position[order] = np.maximum.accumulate(first)
+    return cuts, position[: times.size].reshape(2, -1)
 
 
 def _active(slices: Ints, cuts: int) -> Ints:
