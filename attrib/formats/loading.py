@@ -54,11 +54,13 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
 def load(side: Any, options: ReadOptions = USUAL_READING) -> Corpus:
     """Read one side: a file, a folder, a list of those, or an object in memory."""
-    if isinstance(side, Corpus):
-        return side
+    return side if isinstance(side, Corpus) else _read_side(side, options)
+
+
+@_collector_paused()
+def _read_side(side: Any, options: ReadOptions) -> Corpus:
     notices: list[str] = []
     paths = [side] if is_path(side) else side
     if isinstance(paths, list | tuple) and paths and all(map(is_path, paths)):

@@ -1,11 +1,11 @@
 """Python objects as documents. They are told by their shape, so that none of their libraries is imported."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from attrib.errors import InputError
 from attrib.formats.parsing import records
-from attrib.formats.parsing.columns import role_of
+from attrib.formats.parsing.columns import read_columns, role_of
 from attrib.formats.parsing.rows import Document, Row, from_list, make_rows
 from attrib.formats.parsing.source import Source
 from attrib.formats.parsing.tiers import Tier, read_tiers
@@ -111,7 +111,7 @@ def read_object(source: Source, value: Any) -> Document:
     if hasattr(value, "to_dict") and hasattr(value, "columns"):
         return records.read(source, value.astype(object).where(value.notna(), None).to_dict("records"))
     if isinstance(value, list | tuple) and value and all(isinstance(each, tuple) for each in value):
-        return records.read(source, [_as_record(each) for each in value])
+        return _read_tuples(source, value)
     if isinstance(value, list | tuple | dict):
         return json_file.read_value(source, list(value) if isinstance(value, tuple) else value)
     if hasattr(value, "shape"):
@@ -120,6 +120,14 @@ def read_object(source: Source, value: Any) -> Document:
         f"cannot read a {type(value).__name__}; "
         "give a path, an Annotation, a TextGrid, a DataFrame or a list of dicts"
     )
+
+
+def _read_tuples(source: Source, rows: Sequence[Any]) -> Document:
+    if set(map(type, rows)) != {tuple} or len(set(map(len, rows))) > 1:
+        return records.read(source, [_as_record(each) for each in rows])
+    # Rows that are all alike turn into columns at once, with no dict for each.
+    fields = _as_record(tuple(map(list, zip(*rows, strict=True))))
+    return read_columns(source, "JSON list", range(1, len(rows) + 1), *records.by_role(source, fields))
 
 
 def _as_record(row: Any) -> Any:
