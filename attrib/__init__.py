@@ -28,7 +28,8 @@ __all__.extend(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'attrib' has no attribute {name!r}")
-    return getattr(import_module(f"attrib.api.{_HOMES[name]}"), name)
+    globals()[name] = value = getattr(import_module(f"attrib.api.{_HOMES[name]}"), name)
+    return value
 
 
 def __dir__() -> list[str]:

@@ -1,5 +1,6 @@
 """`attrib.score`: read, pair, score, pool, decide and write."""
 
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -25,7 +26,11 @@ from attrib.metrics.registry import DEFINITIONS, chosen
 from attrib.options import SCORE, Decisions, Execution, Outputs
 from attrib.report.outputs import check_outputs, write_outputs
 from attrib.result import Input, Notice, System
+from attrib.settings import Settings
 from attrib.transcript import Transcript
+
+# A tuning loop asks for the same one on every call.
+_signature = lru_cache(maxsize=8)(Settings.signature)
 
 
 @takes(*SCORE)
@@ -53,7 +58,9 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
     sides = inputs.reference, *others, *inputs.systems.values()
     result = Result(
         definitions=DEFINITIONS,
-        signature=settings.signature(uem=inputs.uem is not None, read_with=(side.read_with for side in sides))
+        signature=_signature(
+            settings, uem=inputs.uem is not None, read_with=tuple(side.read_with for side in sides)
+        )
         + (f"|references:{len(others) + 1}" if others else ""),
         settings=settings,
         reference=inputs.reference.name if inputs.reference.paths else "reference",

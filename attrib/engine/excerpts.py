@@ -74,8 +74,7 @@ def _why_partial(recording: Recording, settings: Settings) -> str | None:
 
 def _speech(side: Transcript) -> int:
     turns = side.segments if len(side.segments.speaker) else side.loose_words
-    starts, ends = turns.times.sum(axis=1).tolist()
-    return int(ends - starts)
+    return int(lengths(turns.times).sum())
 
 
 def _typical_turn(side: Transcript) -> float:

@@ -39,8 +39,10 @@ def all_cores() -> int:
 
 def load_all(read: Callable[[Any], Corpus], sides: list[Any], jobs: int | None) -> list[Corpus]:
     """The first side is read here while large others are read in forked processes."""
+    if _most_processes(jobs) < 2:
+        return list(map(read, sides))
     large = [at for at, side in enumerate(sides) if is_path(side) and _is_large(Path(side))]
-    if len(large) < 2 or _most_processes(jobs) < 2 or _start_method() != "fork":
+    if len(large) < 2 or _start_method() != "fork":
         return [read(side) for side in sides]
     with _pool(min(_most_processes(jobs), len(large)) - 1, "fork", []) as pool:
         futures = {at: pool.submit(read, sides[at]) for at in large[1:]}

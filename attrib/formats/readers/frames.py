@@ -83,9 +83,10 @@ def _by_speaker(values: Array) -> Array:
 
 
 def _runs_of_columns(active: Mask) -> tuple[Ints, Ints]:
-    silence = np.zeros((1, active.shape[1]), bool)
-    changes = np.flatnonzero(np.diff(active, axis=0, prepend=silence, append=silence))
-    frame, speaker = np.divmod(changes, active.shape[1])
+    changes = np.zeros((len(active) + 1, active.shape[1]), bool)
+    changes[:-1] = active
+    changes[1:] ^= active
+    frame, speaker = np.divmod(np.flatnonzero(changes), active.shape[1])
     # Each speaker's changes are starts and ends by turns.
     order = speaker.argsort(kind="stable")
     return frame[order].reshape(-1, 2).T, speaker[order[::2]]
@@ -107,8 +108,8 @@ def _runs_of_numbers(numbers: Array) -> tuple[Ints, Ints]:
 def _names(labels: Iterable[Any] | None, speaker: Ints, columns: int | None = None) -> Array:
     """Each turn's label."""
     if labels is None:
-        numbers, position = np.unique(speaker, return_inverse=True)
-        return numbers.astype(str).astype(object)[position]
+        numbers = np.unique(speaker)
+        return numbers.astype(str).astype(object)[numbers.searchsorted(speaker)]
     if isinstance(labels, str | set | dict) or not isinstance(labels, Iterable):
         raise InputError(f"frames: labels is {quote(labels)}; give a list of names, in order")
     names = list(map(str, labels))
