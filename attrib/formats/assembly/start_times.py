@@ -26,7 +26,9 @@ def estimate_ends(source: Source, rows: Rows) -> None:
     recording = running_total(rows.recording[1:] != rows.recording[:-1])
     order = np.lexsort((starts, recording))
     room = np.full(rows.size, np.nan)
-    room[order[:-1]] = np.where(np.diff(recording[order]) == 0, np.diff(starts[order]), np.nan)
+    room[order[:-1]] = np.where(
+        np.diff(recording[order]) == 0, np.diff(np.where(known | missing, starts, np.nan)[order]), np.nan
+    )
     paced = (room > 0) & (words > 0)
     pace = float(np.median(room[paced] / words[paced])) if paced.any() else _USUAL_PACE
     # Words follow one another, where a long turn may go on under someone's "yeah".
