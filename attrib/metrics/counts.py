@@ -43,6 +43,9 @@ def _add(items: Iterable[Any]) -> Any:
     if isinstance(first, dict):
         keys = dict.fromkeys(key for item in present for key in item)
         return {key: _add([item.get(key) for item in present]) for key in keys}
+    if isinstance(first, list):
+        # A list belongs to one recording.
+        return first if len(present) == 1 else None
     if isinstance(first, bool):
         return any(present)
     return math.fsum(present) if isinstance(first, float) else sum(present)

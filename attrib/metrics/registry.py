@@ -13,6 +13,7 @@ from attrib.metrics.jer import JER
 from attrib.metrics.meaning import MEANING
 from attrib.metrics.measure import Measure
 from attrib.metrics.names import NAMES
+from attrib.metrics.orc import DICPWER, DITCPWER, ORCWER, TCORCWER
 from attrib.metrics.overlap import OVERLAP_AUDIT
 from attrib.metrics.passages import PASSAGES
 from attrib.metrics.punctuation import PUNCTUATION
@@ -38,6 +39,10 @@ MEASURES = {
         WER,
         WDER,
         CER,
+        TCORCWER,
+        ORCWER,
+        DITCPWER,
+        DICPWER,
         ATTRIBUTION,
         FORMS,
         PASSAGES,

@@ -11,6 +11,7 @@ from attrib.metrics.forms import Forms
 from attrib.metrics.jer import Jer
 from attrib.metrics.meaning import Meaning
 from attrib.metrics.names import LabelName, Naming
+from attrib.metrics.orc import AssignedErrors
 from attrib.metrics.overlap import Overlap
 from attrib.metrics.passages import Passages
 from attrib.metrics.punctuation import Punctuation
@@ -33,6 +34,10 @@ class Scores(Record, frozen=True, kw_only=True):
     cpwer: WordErrors | None = None
     tcpwer: WordErrors | None = None
     wder: ErrorRate | None = None
+    tcorcwer: AssignedErrors | None = None
+    orcwer: AssignedErrors | None = None
+    ditcpwer: AssignedErrors | None = None
+    dicpwer: AssignedErrors | None = None
     attribution: Attribution | None = None
     forms: Forms | None = None
     passages: Passages | None = None

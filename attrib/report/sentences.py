@@ -7,6 +7,7 @@ from attrib.metrics.confidence import Calibration
 from attrib.metrics.counts import Rate
 from attrib.metrics.der import Der
 from attrib.metrics.names import Naming
+from attrib.metrics.orc import AssignedErrors
 from attrib.metrics.registry import FIGURES
 from attrib.metrics.scores import Scores
 from attrib.metrics.timing import Timing
@@ -58,6 +59,7 @@ def who_said_what(scores: Scores) -> Iterator[str]:
             share(part, der.total) for part in (der.missed, der.false_alarm, der.confusion)
         )
         yield f"DER is {missed} missed, {false_alarm} false alarm and {confusion} wrong speaker."
+    yield from _assigned(scores)
     if words := scores.attribution:
         total = words.reference_words
         yield (
@@ -99,6 +101,19 @@ def who_said_what(scores: Scores) -> Iterator[str]:
             f"Labels have a purity of {percent(clusters.purity)} and a coverage of "
             f"{percent(clusters.coverage)}."
         )
+    if (cuts := scores.segmentation) and cuts.purity is not None:
+        yield f"Segments have a purity of {percent(cuts.purity)} and a coverage of {percent(cuts.coverage)}."
+
+
+def _assigned(scores: Scores) -> Iterator[str]:
+    for name, figure in FIGURES.items():
+        if isinstance(found := getattr(scores, name, None), AssignedErrors):
+            plain = "tcpWER" if "tc" in name else "cpWER"
+            part = share(found.only_speakers, found.errors + found.only_speakers)
+            yield f"By {figure.short}, {part} of {plain}'s errors are only a matter of speakers."
+            if not found.exact:
+                least = percent(found.least_errors / max(found.length, 1), 2)
+                yield f"{figure.short} is the best found and not proven; it is at least {least}."
 
 
 def spread(system: System) -> Iterator[str]:

@@ -43,7 +43,7 @@ def _atoms(language: str) -> tuple[dict[str, int], re.Pattern[str]]:
         # Spanish, Portuguese and Italian have another hundred for when more follows.
         for more in (1, 8):
             for whole in spelled(100 + more, language):
-                ending = f"{known(language).conjunction}?(?:{'|'.join(spelled(more, language))})$"
+                ending = f"(?:{known(language).conjunction})?(?:{'|'.join(spelled(more, language))})$"
                 atoms.setdefault(re.sub(ending, "", whole), 100)
     # Italian "tré" loses its accent inside a word.
     atoms = {atom.replace("é", "e"): value for atom, value in atoms.items()} | atoms

@@ -20,13 +20,18 @@ from attrib.text.words import Words
 _CELLS_AT_ONCE = 1 << 19
 
 
+def reach_of(reference: Words, collar: int) -> Ints:
+    """The first midpoint that may pair with each word, and the first too late: meeteval's test is strict."""
+    reach: Ints = reference.times + np.array([[1 - collar], [collar]])
+    np.maximum(reach[1], reach[0], out=reach[1])
+    return reach
+
+
 def align_timed(
     reference: Words, hypothesis: Words, shape: tuple[int, int], collar: int, mapping: Ints | None = None
 ) -> Alignment:
     """The alignment under the best mapping, or a given one."""
-    # meeteval's test is strict; these are the first midpoint allowed and the first that is too late.
-    reach = reference.times + np.array([[1 - collar], [collar]])
-    np.maximum(reach[1], reach[0], out=reach[1])
+    reach = reach_of(reference, collar)
     said_at, heard_at = (
         running_total(np.bincount(side.speaker, minlength=size))
         for side, size in zip((reference, hypothesis), shape, strict=True)
