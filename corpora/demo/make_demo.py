@@ -1,4 +1,4 @@
-"""Make every file of the demo from script.tsv. README.md says what this needs and what each step does."""
+"""Make the demo, all but its live log, from script.tsv. README.md says what this needs and does."""
 
 import csv
 import json
