@@ -3,9 +3,9 @@ import { announce, byId, fillSelect, index, listen, readData } from "./dom.js";
 import { clearFilters, openFilters } from "./filters.js";
 import { chooseFinding, openFindings, setStatus, stepFinding } from "./findings.js";
 import { openAudio, pause, play, seek, togglePlay } from "./player.js";
-import { openPlot } from "./plot.js";
 import { makeSortable } from "./sorting.js";
 import { markOnTimeline, openTimeline, zoom, zoomToAll } from "./timeline.js";
+import { openTiming } from "./timing.js";
 import { openTranscript, showSpan } from "./transcript.js";
 import { makeTurns } from "./words.js";
 
@@ -36,7 +36,7 @@ function openRecording(system, recording) {
   openTimeline(data);
   openTranscript(turns, data);
   openFilters(turns, data);
-  openPlot(data);
+  openTiming(data);
   openFindings(data, index.systems[system]);
 }
 

@@ -1,22 +1,12 @@
-// Timing error against time, with the click window and the fitted clock.
+// Seconds early or late against time, with a window of good values and a fitted clock where there are any.
 import { drawTimeAxis, surface } from "./canvas.js";
-import { byId, clamp, index, listen } from "./dom.js";
-import { play } from "./player.js";
+import { clamp, listen } from "./dom.js";
 
 const PLOT_HEIGHT = 260;
-const plot = byId("plot");
-let timing = null;
-let plotted = [];
-
-export function openPlot(data) {
-  timing = data.timing;
-  byId("plot-panel").hidden = !timing;
-  drawPlot();
-}
 
 // Wide enough for the window and nearly all points. The rest are drawn at the edge.
-function errorRange(window) {
-  const sorted = Float64Array.from(timing.error).sort();
+function errorRange(errors, window) {
+  const sorted = Float64Array.from(errors).sort();
   const spare = Math.floor(sorted.length / 100);
   const [low, high] = [Math.min(sorted[spare], window[0]), Math.max(sorted.at(-1 - spare), window[1])];
   const margin = Math.max(high - low, 100) * 0.12;
@@ -35,8 +25,7 @@ function drawErrorAxis({ pen, colour }, [low, high], box, yOf) {
   }
 }
 
-function drawClock({ pen, colour }, [from, to], xOf, yOf) {
-  const { offset, slope, jumps } = timing.clock;
+function drawClock({ pen, colour }, { offset, slope, jumps }, [from, to], xOf, yOf) {
   let level = offset * 1000;
   const lineTo = (time) => pen.lineTo(xOf(time), yOf(level + (slope ?? 0) * time));
   pen.beginPath();
@@ -52,41 +41,50 @@ function drawClock({ pen, colour }, [from, to], xOf, yOf) {
   pen.stroke();
 }
 
-function drawPlot() {
-  if (!timing || !plot.clientWidth) return;
-  const sheet = surface(plot, PLOT_HEIGHT);
+function drawPlot(canvas, points) {
+  const sheet = surface(canvas, PLOT_HEIGHT);
   const { pen, width, colour } = sheet;
-  const window = index.clickWindow.map((seconds) => seconds * 1000);
-  const range = errorRange(window);
+  const window = points.window ?? [0, 0];
+  const range = errorRange(points.error, window);
   const box = { left: 56, width: width - 64, top: 8, height: PLOT_HEIGHT - 32 };
-  const span = [timing.time[0] - 500, timing.time.at(-1) + 500];
+  const span = [points.time[0] - 500, points.time.at(-1) + 500];
   const xOf = (time) => box.left + ((time - span[0]) / (span[1] - span[0])) * box.width;
   const yOf = (error) => box.top + clamp((range[1] - error) / (range[1] - range[0]), 0, 1) * box.height;
   pen.fillStyle = colour("window");
   pen.fillRect(box.left, yOf(window[1]), box.width, yOf(window[0]) - yOf(window[1]));
   drawTimeAxis(sheet, ...span, box, PLOT_HEIGHT - 10);
   drawErrorAxis(sheet, range, box, yOf);
-  plotted = timing.time.map((time, at) => [xOf(time), yOf(timing.error[at])]);
+  const plotted = points.time.map((time, at) => [xOf(time), yOf(points.error[at])]);
   const [lands, misses, radius] = [colour("heard"), colour("misrecognized"), plotted.length > 1500 ? 1.2 : 2.2];
   pen.textAlign = "center";
   pen.font = "10px system-ui, sans-serif";
   plotted.forEach(([x, y], at) => {
-    const error = timing.error[at];
-    const landed = error >= window[0] && error <= window[1];
+    const error = points.error[at];
+    const landed = error === clamp(error, ...(points.window ?? range));
     pen.fillStyle = landed ? lands : misses;
     pen.beginPath();
     if (landed) pen.arc(x, y, radius, 0, 2 * Math.PI);
     else pen.fillText(error > range[1] ? "▲" : error < range[0] ? "▼" : "✕", x, y);
     pen.fill();
   });
-  if (timing.clock) drawClock(sheet, span, xOf, yOf);
+  if (points.clock) drawClock(sheet, points.clock, span, xOf, yOf);
+  return plotted;
 }
 
-plot.addEventListener("click", (event) => {
-  const distances = plotted.map(([x, y]) => Math.hypot(x - event.offsetX, y - event.offsetY));
-  const nearest = distances.reduce((best, distance, at) => (distance < distances[best] ? at : best), 0);
-  const [time, error] = [timing.time[nearest], timing.error[nearest]];
-  play(time + error, `${(Math.abs(error) / 1000).toFixed(2)} s ${error > 0 ? "late" : "early"}: the system's time is`);
-});
-new ResizeObserver(() => requestAnimationFrame(drawPlot)).observe(byId("pane-timing"));
-listen("theme", drawPlot);
+// Gives the function that shows { time, error, window, clock }. `pick` gets a clicked point's time and error.
+export function makePlot(canvas, pick) {
+  let points, plotted;
+  const draw = () => points && canvas.clientWidth && (plotted = drawPlot(canvas, points));
+  canvas.addEventListener("click", (event) => {
+    const distances = plotted.map(([x, y]) => Math.hypot(x - event.offsetX, y - event.offsetY));
+    const nearest = distances.reduce((best, distance, at) => (distance < distances[best] ? at : best), 0);
+    pick(points.time[nearest], points.error[nearest]);
+  });
+  new ResizeObserver(() => requestAnimationFrame(draw)).observe(canvas.closest(".pane"));
+  listen("theme", draw);
+  return (given) => {
+    points = given;
+    canvas.parentElement.hidden = !points;
+    draw();
+  };
+}
