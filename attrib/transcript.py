@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from attrib.arrays import NO_INTS, Array, Floats, Ints, Mask, running_total
+from attrib.history import History
 from attrib.settings import ReadOptions
 from attrib.spans import NO_SPANS, STRIDE, union_by
 
@@ -53,6 +54,7 @@ class Text:
     rounding: int = 0
     # Per token, the punctuation that the file keeps apart from it.
     marks_apart: Array | None = None
+    history: History | None = None
 
     def row_of(self) -> Ints:
         """Each token's row."""

@@ -124,5 +124,8 @@ def _tokens_between(side: Transcript, start: int, stop: int) -> Transcript:
     row_size = np.diff(running_total(side.text.row_size).clip(start, stop))
     marks = None if side.text.marks_apart is None else side.text.marks_apart[start:stop]
     return replace(
-        side, text=replace(side.text, token=side.text.token[start:stop], row_size=row_size, marks_apart=marks)
+        side,
+        text=replace(
+            side.text, token=side.text.token[start:stop], row_size=row_size, marks_apart=marks, history=None
+        ),
     )

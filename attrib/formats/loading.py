@@ -102,12 +102,14 @@ def make_corpus(readings: Iterator[Reading], notices: Sequence[str] = ()) -> Cor
         found: defaultdict[str, dict[str, Rows]] = defaultdict(dict)
         for kind in _KINDS:
             for recording, rows in split_by_recording(getattr(document, kind)):
-                found[recording][kind] = rows.compact() if kind == "words" else rows
+                found[recording][kind] = rows.compact() if kind == "words" and not document.history else rows
         for recording in document.silent_recordings or ([] if found else [""]):
             found.setdefault(recording, {})
         for recording, kinds in found.items():
             (guessed if is_guess and not recording else stated).add(recording or default)
-            parts[recording or default].append(Part(source.name, document.transcribes, **kinds))
+            parts[recording or default].append(
+                Part(source.name, document.transcribes, history=document.history, **kinds)
+            )
         for notice in dict.fromkeys(source.notices):
             files_by_notice[notice].append(Path(source.name).name)
     transcripts = {}

@@ -1,6 +1,7 @@
 """The rows that one side has for one recording, from however many files, joined into a transcript."""
 
 import sys
+from dataclasses import replace
 from itertools import chain, combinations
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from attrib.formats.assembly.speakers import rename_turns, speakers_from_turns
 from attrib.formats.assembly.start_times import rounding_of
 from attrib.formats.parsing.choices import has_choices, unpack
 from attrib.formats.parsing.rows import APART, NO_ROWS, Rows, concatenate
+from attrib.history import History
 from attrib.spans import NO_SPANS, SECOND, difference
 from attrib.text.basic import is_unintelligible
 from attrib.transcript import NO_SPEAKER, NO_TURNS, Choice, MarkKind, Text, Transcript, Turns
@@ -27,6 +29,7 @@ class Part(NamedTuple):
     segments: Rows = NO_ROWS
     words: Rows = NO_ROWS
     marks: Rows = NO_ROWS
+    history: History | None = None
 
 
 def assemble(recording: str, parts: list[Part], notices: list[str]) -> Transcript:
@@ -64,6 +67,8 @@ def assemble(recording: str, parts: list[Part], notices: list[str]) -> Transcrip
     speakers = tuple([label or NO_SPEAKER for label in labels])
     transcribes = any(part.transcribes for part in parts)
     written, choices = _text(where, text, number, timed) if transcribes else (None, ())
+    if written and (history := _history(parts, text, written)):
+        written = replace(written, history=history)
     transcript = Transcript(
         speakers,
         _turns(turns, number),
@@ -80,6 +85,16 @@ def assemble(recording: str, parts: list[Part], notices: list[str]) -> Transcrip
             f"{where} holds {quote(error.object[error.start])}, which is no character; remove it"
         ) from None
     return transcript
+
+
+def _history(parts: list[Part], rows: Rows, text: Text) -> History | None:
+    """A log's history, if its words are the whole text."""
+    logs = [part.history for part in parts if part.transcribes]
+    if len(logs) != 1 or not logs[0]:
+        return None
+    sizes = {each.line: each.kept + len(each.words) for each in logs[0].updates}
+    token = rows.place.repeat(text.row_size).argsort(kind="stable")
+    return logs[0]._replace(token=token) if sum(sizes.values()) == len(token) else None
 
 
 def _refuse_rivals(recording: str, parts: list[Part]) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from attrib.arrays import Array, Floats, Ints, Mask
+from attrib.history import History
 
 UNKNOWN = math.nan
 # In a row's text, what follows this is the punctuation of the token before, and no part of that token.
@@ -125,6 +126,8 @@ class Document:
     exact_labels: bool = False
     # Whether the file says what its times count, so that no option or audit need.
     unit_known: bool = False
+    # Of a live log. A row's place is then the number of its first word.
+    history: History | None = None
     # Recordings that the file names although it has no rows for them.
     silent_recordings: list[str] = field(default_factory=list)
 

@@ -21,6 +21,7 @@ _READERS = {
     "chat": (".cha",),
     "subtitles": (".vtt", ".srt"),
     "table": (".csv", ".tsv", ".nlp"),
+    "emitted": (),
     "bare_rows": (),
     "ctm": (".ctm",),
     "stm": (".stm",),

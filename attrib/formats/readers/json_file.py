@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from attrib.formats.live import log
 from attrib.formats.parsing import records
 from attrib.formats.parsing.rows import Document
 from attrib.formats.parsing.source import Source
@@ -18,6 +19,8 @@ def recognises(lines: list[str]) -> bool:
 
 def read(source: Source) -> Document:
     try:
+        if live := log.read_lines(source):
+            return live
         values = _values(source.text)
         return read_value(source, values[0] if len(values) == 1 else values)
     except json.JSONDecodeError as error:
@@ -51,6 +54,8 @@ def _values(text: str) -> list[Any]:
 
 
 def read_value(source: Source, value: Any) -> Document:
+    if live := log.read_messages(source, value if isinstance(value, list) else [value]):
+        return live
     if isinstance(value, list) and not any(map(_is_nested, value[:20])):
         return records.read(source, value)
     # Imported late, so that reading other formats does not wait for it.
@@ -60,8 +65,8 @@ def read_value(source: Source, value: Any) -> Document:
 
 
 def _is_nested(item: Any) -> bool:
-    """Whether a list's item holds more records, or is one message of a streaming service."""
+    """Whether a list's item holds more records."""
     if not isinstance(item, dict):
         return False
     lists = (each for each in item.values() if isinstance(each, list))
-    return "message" in item or "type" in item or any(isinstance(each[0], dict) for each in lists if each)
+    return "type" in item or any(isinstance(each[0], dict) for each in lists if each)

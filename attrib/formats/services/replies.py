@@ -98,20 +98,9 @@ def _folded(value: dict[Any, Any]) -> dict[str, Any]:
 
 
 def _from_list(items: list[Any]) -> dict[str, Any]:
-    first = items[0]
-    if isinstance(first, dict) and "results" in first:
-        # Google's Node client pads its reply with nulls, and Watson's stream is a list of replies.
-        replies = [each for each in items if isinstance(each, dict) and "message" not in each]
-        if len(replies) == 1:
-            return replies[0]
-        if replies and watson.recognises(_folded(first)):
-            return watson.joined(replies)
-    messages = [item for item in items if isinstance(item, dict) and "message" in item]
-    # A Speechmatics stream: partial transcripts are repeated by the final ones.
-    finals = [each.get("results") for each in messages if each["message"] == "AddTranscript"]
-    failure = next((each.get("reason", "Error") for each in messages if each["message"] == "Error"), None)
-    results = [result for final in finals if isinstance(final, list) for result in final]
-    return {"format": "", "results": results, "error": failure} if finals or failure else {"segments": items}
+    # Google's Node client pads its reply with nulls.
+    replies = [each for each in items if isinstance(each, dict)]
+    return replies[0] if len(replies) == 1 and "results" in replies[0] else {"segments": items}
 
 
 def _status(reply: dict[str, Any]) -> str:

@@ -17,14 +17,6 @@ def recognises(reply: dict[str, Any]) -> bool:
     return {"final", "alternatives"} <= first.keys() or ("resultindex" in reply and isinstance(results, list))
 
 
-def joined(replies: list[dict[str, Any]]) -> dict[str, Any]:
-    """A stream's replies as one."""
-    return {
-        key: [item for reply in replies if isinstance(reply.get(key), list) for item in reply[key]]
-        for key in ("results", "speaker_labels")
-    }
-
-
 def read(source: Source, value: dict[str, Any]) -> Document:
     reply = Records(source, [value])
     results, labels = reply.inside("results"), reply.inside("speakerlabels")

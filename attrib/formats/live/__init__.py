@@ -1,0 +1,1 @@
+"""Logs of live captions. Each service says what replaces what, and the screen keeps the history."""

@@ -1,0 +1,256 @@
+"""What each live service's messages replace."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from attrib.formats.live.screen import END, MARK, SPEAKER, START, TEXT, Screen, Word
+from attrib.formats.live.words import label, plain, time_of, timed
+from attrib.formats.parsing.columns import fold
+
+Message = dict[str, Any]
+_MILLISECOND, _TICK = 1e-3, 1e-7
+
+
+def _own(screen: Screen, message: Message) -> None:
+    words, speaker = message.get("words"), message.get("speaker")
+    if not isinstance(words, list) or not words or not isinstance(words[0], dict):
+        text = message.get("text") or (" ".join(words) if isinstance(words, list) else words)
+        shown = plain(text, speaker, message.get("start"), message.get("end"))
+    else:
+        shown = timed(words, speaker)
+    screen.replace(message["segment"], shown, final=bool(message.get("final")))
+
+
+def _deepgram(screen: Screen, message: Message) -> None:
+    if message["type"] == "TurnInfo":
+        words = timed(message.get("words") or []) or plain(message.get("transcript"))
+        screen.replace(message["turn_index"], words, final=message.get("event") == "EndOfTurn")
+        return
+    channel, channels = (*message.get("channel_index", ()), 0, 1)[:2]
+    best = (message["channel"]["alternatives"] or [{}])[0]
+    speaker, end = f"channel {channel}" if channels > 1 else None, message["start"] + message["duration"]
+    words = timed(best.get("words") or [], speaker) or plain(
+        best.get("transcript"), speaker, message["start"], end
+    )
+    if message.get("is_final"):
+        screen.settle(channel, words, end)
+    else:
+        screen.append(channel, [], words)
+
+
+def _assemblyai(screen: Screen, message: Message) -> None:
+    if "revisions" not in message:
+        speaker = message.get("speaker_label")
+        words = timed(message.get("words") or [], speaker, _MILLISECOND) or plain(
+            message.get("transcript"), speaker
+        )
+        screen.replace(message["turn_order"], words, final=bool(message.get("end_of_turn")))
+    for turn in message.get("revisions", ()):
+        speaker = turn.get("speaker_label")
+        given = {word[START]: word[SPEAKER] for word in timed(turn.get("words") or [], speaker, _MILLISECOND)}
+        _relabel(screen, turn["turn_order"], given, label(speaker))
+
+
+def _relabel(screen: Screen, key: Any, by_start: dict[Any, str], otherwise: str = "") -> None:
+    words = screen.line(key).words
+    screen.revise(
+        key,
+        [(word[TEXT], by_start.get(word[START]) or otherwise or word[SPEAKER], *word[2:]) for word in words],
+    )
+
+
+def _aws(screen: Screen, message: Message) -> None:
+    for result in message.get("TranscriptEvent", message)["Transcript"]["Results"]:
+        best, channel = (result["Alternatives"] or [{}])[0], result.get("ChannelId")
+        words = [word for word in timed(best.get("Items") or [], channel) if word[TEXT]]
+        screen.replace(result["ResultId"], words, final=not result["IsPartial"])
+
+
+def _speechmatics(screen: Screen, message: Message) -> None:
+    channel = message.get("channel")
+    items = [
+        result | result["alternatives"][0] for result in message["results"] if result.get("alternatives")
+    ]
+    words = timed(items, channel)
+    mark = words.pop(0)[MARK] if words and not words[0][TEXT] else ""
+    if message["message"] == "AddPartialTranscript":
+        screen.append(channel, [], words)
+        return
+    line = screen.line(channel)
+    if mark and line.final:
+        last = line.words[line.final - 1]
+        line.words[line.final - 1] = (*last[:MARK], last[MARK] + mark)
+    screen.settle(channel, words, message.get("metadata", {}).get("end_time", words[-1][END] if words else 0))
+
+
+def _azure(screen: Screen, message: Message) -> None:
+    start, channel = message["Offset"] * _TICK, message.get("Channel", 0)
+    text = message.get("DisplayText", message.get("Text", (message.get("NBest") or [{}])[0].get("Display")))
+    words = plain(text, message.get("SpeakerId"), start, start + message["Duration"] * _TICK)
+    final = "RecognitionStatus" in message or message.get("event") in ("transcribed", "recognized")
+    screen.append(channel, *((words, []) if final else ([], words)))
+
+
+def _folded(message: Message) -> Message:
+    return {fold(key): value for key, value in message.items()}
+
+
+def _google(screen: Screen, message: Message) -> None:
+    finals: list[Word] = []
+    tail: list[Word] = []
+    channel = 0
+    for result in map(_folded, message["results"]):
+        best, channel = (result.get("alternatives") or [{}])[0], result.get("channeltag") or 0
+        speaker = f"channel {channel}" if channel else None
+        # Fields that are zero are left out, or stand for nobody.
+        items = [
+            {"starttime": 0, **{key: value for key, value in _folded(each).items() if value}}
+            for each in best.get("words") or []
+        ]
+        words = timed(
+            [each | {"starttime": each.get("startoffset", each["starttime"])} for each in items], speaker
+        )
+        (finals if result.get("isfinal") else tail).extend(words or plain(best.get("transcript"), speaker))
+    line = screen.line(channel)
+    # With diarization, each final repeats every word since the start.
+    if (
+        finals
+        and line.final
+        and finals[0][END] is not None
+        and finals[0][START : END + 1] == line.words[0][START : END + 1]
+    ):
+        line.final = 0
+    screen.append(channel, finals, tail)
+
+
+def _soniox(screen: Screen, message: Message) -> None:
+    """The last final piece waits for the next, which may be more of its word."""
+    line = screen.line(None)
+    pieces = [each for each in message["tokens"] if each.get("translation_status") != "translation"]
+    finals = (line.memory or []) + [each for each in pieces if each["is_final"]]
+    ended = message.get("finished") or (finals and finals[-1]["text"] in _ENDPOINTS)
+    opens = (
+        at
+        for at in reversed(range(len(finals)))
+        if finals[at]["text"][:1].isspace() or finals[at - 1]["text"] in _ENDPOINTS
+    )
+    cut = len(finals) if ended else next(opens, 0)
+    line.memory = finals[cut:]
+    screen.append(
+        None, _joined(finals[:cut]), _joined(line.memory + [each for each in pieces if not each["is_final"]])
+    )
+
+
+_ENDPOINTS = ("<end>", "<fin>")
+
+
+def _joined(pieces: list[Message]) -> list[Word]:
+    words: list[Message] = []
+    closed = True
+    for piece in pieces:
+        if piece["text"] not in _ENDPOINTS:
+            if closed or piece["text"][:1].isspace() or piece.get("speaker") != words[-1].get("speaker"):
+                words.append(dict(piece))
+            else:
+                words[-1] |= {"text": words[-1]["text"] + piece["text"], "end_ms": piece.get("end_ms")}
+        closed = piece["text"] in _ENDPOINTS
+    return timed(words, unit=_MILLISECOND)
+
+
+def _openai(screen: Screen, message: Message) -> None:
+    kind, item = message["type"].rpartition(".")[2], message["item_id"]
+    line = screen.line(item)
+    text, segments = line.memory or ("", [])
+    if kind == "segment":
+        segments = segments + plain(
+            message["text"], message.get("speaker"), message.get("start"), message.get("end")
+        )
+    text = message["transcript"] if kind == "completed" else text + message.get("delta", "")
+    line.memory = text, segments
+    screen.replace(item, segments or plain(text), final=kind == "completed" or bool(line.final))
+
+
+def _vosk(screen: Screen, message: Message) -> None:
+    if "partial" in message:
+        screen.append(None, [], timed(message.get("partial_result") or []) or plain(message["partial"]))
+    else:
+        screen.append(None, timed(message.get("result") or []) or plain(message["text"]), [])
+
+
+def _watson(screen: Screen, message: Message) -> None:
+    """Speakers come later, by the words' starts."""
+    line_at, speaker_at = (screen.memory.setdefault(name, {}) for name in ("line", "speaker"))
+    for index, result in enumerate(message.get("results", ()), message.get("result_index", 0)):
+        best = result["alternatives"][0]
+        words: list[Word] = [
+            (token, speaker_at.get(start, ""), time_of(start), time_of(end), None, "")
+            for text, start, end in best.get("timestamps", ())
+            for token in text.split()
+        ]
+        words = [word for word in words or plain(best.get("transcript")) if word[TEXT] != "%HESITATION"]
+        line_at |= {word[START]: index for word in words}
+        screen.replace(index, words, final=bool(result["final"]))
+    given = {each["from"]: label(each["speaker"]) for each in message.get("speaker_labels", ())}
+    speaker_at |= given
+    for index in dict.fromkeys(line_at[start] for start in given if start in line_at):
+        _relabel(screen, index, given)
+
+
+class Service(NamedTuple):
+    name: str
+    # Whether a message shows that the log is this service's, and whether one has anything to show.
+    signs: Callable[[Message], Any]
+    apply: Callable[[Screen, Message], None]
+    shows: Callable[[Message], Any] | None = None
+
+
+def _first(message: Message, key: str) -> Message:
+    items = message.get(key)
+    return _folded(items[0]) if isinstance(items, list) and items and isinstance(items[0], dict) else {}
+
+
+SERVICES = (
+    Service("attrib", lambda each: "segment" in each and each.keys() & {"final", "received"}, _own),
+    Service("Deepgram", lambda each: each.get("type") in ("Results", "TurnInfo"), _deepgram),
+    Service(
+        "AssemblyAI", lambda each: "turn_order" in each or each.get("type") == "SpeakerRevision", _assemblyai
+    ),
+    Service("AWS", lambda each: "TranscriptEvent" in each or isinstance(each.get("Transcript"), dict), _aws),
+    Service(
+        "Speechmatics",
+        lambda each: each.get("message") in ("AddTranscript", "AddPartialTranscript"),
+        _speechmatics,
+    ),
+    Service(
+        "Azure",
+        lambda each: {"Offset", "Duration"} <= each.keys() and not each.keys() & {"Word", "Speaker"},
+        _azure,
+    ),
+    Service(
+        "Google",
+        lambda each: _first(each, "results").keys() & {"isfinal", "stability"},
+        _google,
+        lambda each: each.get("results"),
+    ),
+    Service(
+        "Soniox", lambda each: "isfinal" in _first(each, "tokens"), _soniox, lambda each: "tokens" in each
+    ),
+    Service(
+        "OpenAI",
+        lambda each: "input_audio_transcription." in str(each.get("type")),
+        _openai,
+        lambda each: "item_id" in each,
+    ),
+    Service(
+        "Vosk",
+        lambda each: isinstance(each.get("partial"), str) or "conf" in _first(each, "result"),
+        _vosk,
+        lambda each: each.keys() & {"partial", "text"},
+    ),
+    Service(
+        "Watson",
+        lambda each: "result_index" in each,
+        _watson,
+        lambda each: each.keys() & {"results", "speaker_labels"},
+    ),
+)
