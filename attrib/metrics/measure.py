@@ -68,7 +68,7 @@ class Figure(NamedTuple):
     # What its denominator counts: `second` for speaker time.
     unit: str
     higher_is_better: bool = False
-    # Which of the four questions it answers, from 0.
+    # Which of the four questions it answers, from 0; or 4, for live captions.
     question: int = 0
     # Whether it earns a column in the table of recordings when there are others.
     by_recording: bool = True

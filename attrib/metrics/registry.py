@@ -19,6 +19,7 @@ from attrib.metrics.passages import PASSAGES
 from attrib.metrics.punctuation import PUNCTUATION
 from attrib.metrics.segmentation import SEGMENTATION
 from attrib.metrics.speakers import SPEAKERS
+from attrib.metrics.streaming import STREAMING
 from attrib.metrics.stretches import FINDINGS
 from attrib.metrics.terms import TERMS
 from attrib.metrics.timing import TIMING
@@ -53,6 +54,7 @@ MEASURES = {
         NAMES,
         IDENTIFICATION,
         TIMING,
+        STREAMING,
         CONFIDENCE,
         SPEAKERS,
         FINDINGS,

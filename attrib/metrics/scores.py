@@ -17,6 +17,7 @@ from attrib.metrics.passages import Passages
 from attrib.metrics.punctuation import Punctuation
 from attrib.metrics.segmentation import Segmentation
 from attrib.metrics.speakers import SpeakerCount, SpeakerScores
+from attrib.metrics.streaming import Streaming
 from attrib.metrics.terms import Recovery
 from attrib.metrics.timing import Timing
 from attrib.metrics.word_errors import ErrorRate, WordErrors
@@ -46,6 +47,7 @@ class Scores(Record, frozen=True, kw_only=True):
     meaning: Meaning | None = None
     overlap: Overlap | None = None
     timing: Timing | None = None
+    streaming: Streaming | None = None
     naming: Naming | None = None
     identification: Der | None = None
     word_identification: WordErrors | None = None

@@ -16,7 +16,16 @@ from attrib.report.word_rows import word_columns
 
 _KEYS = ["system", "recording"]
 # These have a table of their own, or keys that differ from one recording to the next.
-_NOT_FLAT = ("names", "speakers", "time_matrix", "word_matrix", "click_by_speaker", "unavailable", "bands")
+_NOT_FLAT = (
+    "names",
+    "speakers",
+    "time_matrix",
+    "word_matrix",
+    "click_by_speaker",
+    "by_speaker",
+    "unavailable",
+    "bands",
+)
 
 
 def tables(result: ResultWithEvidence) -> dict[str, pd.DataFrame]:

@@ -7,7 +7,7 @@ from attrib.errors import plural, some, timestamp
 from attrib.metrics.attribution import Matrix
 from attrib.metrics.findings import Finding
 from attrib.metrics.registry import FIGURES, FINDING_TITLES
-from attrib.report import grids, sentences
+from attrib.report import grids, sentences, streaming
 from attrib.report.layout import WIDTH, clip, printable, table, wrap
 from attrib.result import NamesRecord, ResultRecord, System
 
@@ -66,6 +66,7 @@ def _one_system(system: System) -> list[Section]:
         (overlap, [*_grid(grids.regions(total)), *_sentences(sentences.talking_at_once(total))]),
         (clicks, _sentences(sentences.clicking(total, sentences.clock_faults(system.recordings)))),
         (names, [*_sentences(sentences.trusting_names(total)), *_names(system)]),
+        ("Live captions", _sentences(streaming.sentences(total.streaming) if total.streaming else ())),
         ("The system's own confidence", _sentences(sentences.own_confidence(total))),
         ("Worth a listen", _findings(system.findings, len(system.recordings) > 1)),
         ("By recording", _recordings(system)),

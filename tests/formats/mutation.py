@@ -111,9 +111,10 @@ def outcome(path):
 
 
 def main(seconds):
-    from tests.formats import test_annotation_files, test_json_layouts, test_text_layouts
+    from tests.formats import test_annotation_files, test_json_layouts, test_live_logs, test_text_layouts
 
     files = FILES | test_annotation_files.SAMPLES | test_json_layouts.SAMPLES | test_text_layouts.SAMPLES
+    files |= test_live_logs.SAMPLES
     generator, end, tried, seen = random.Random(), time.monotonic() + seconds, 0, set()
     with tempfile.TemporaryDirectory() as folder:
         while time.monotonic() < end:
