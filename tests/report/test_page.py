@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import statistics
 
 import msgspec
 import pytest
@@ -244,3 +245,49 @@ def test_a_real_corpus(visit, data, tmp_path):
     page.click(".recordings a")
     page.wait_for_selector(".word")
     assert marks(page) == classes(result.recordings[worst])
+
+
+def captions_at(page, seconds):
+    """Each line on screen, and the words that are marked as not final."""
+    page.evaluate("seconds => (location.hash = `recording=meeting&view=live&t=${seconds}`)", seconds)
+    page.wait_for_function(
+        "time => document.querySelector('#captions-time').textContent === time", arg=f"0:{seconds:04.1f}"
+    )
+    lines = [line.strip() for line in page.locator("#captions li").all_inner_texts()]
+    return lines, page.locator("#captions .partial").all_inner_texts()
+
+
+def test_the_replay_shows_what_was_on_screen(visit, tmp_path):
+    keys = "received", "segment", "final", "text", "speaker"
+    messages = [
+        (1, 1, False, "good mourning", "A"),
+        (2, 1, True, "good morning", "B"),
+        (3, 2, False, f"we {MARKUP}", MARKUP),
+        (4, 2, True, "we have", "A"),
+    ]
+    log, path = tmp_path / "meeting.jsonl", tmp_path / "report.html"
+    log.write_text("".join(json.dumps(dict(zip(keys, each, strict=True))) + "\n" for each in messages))
+    attrib.score(DEMO / "reference", log, html=path)
+    page = visit(path)
+    assert captions_at(page, 3.5) == (["B good morning", f"{MARKUP} we {MARKUP}"], ["we", MARKUP])
+    assert captions_at(page, 4) == (["B good morning", "A we have"], [])
+    assert captions_at(page, 1.5) == (["A good mourning"], ["good", "mourning"])
+    assert captions_at(page, 0.5) == ([], [])
+
+
+def test_only_a_history_has_a_live_view(visit, demo, tmp_path):
+    path = tmp_path / "report.html"
+    result = attrib.score(DEMO / "reference", [DEMO / "live", DEMO / "planted"], html=path)
+    page = visit(path, "system=live&recording=meeting&view=live")
+    delay = result.systems[0].total.streaming.stable_delay
+    assert f"right for good after {delay.median:.1f} s" in page.locator("#pane-live").inner_text()
+    plotted = json.loads(page.locator("#data-0-0").text_content())["live"]["delays"]["error"]
+    assert len(plotted) == delay.words
+    assert statistics.median(plotted) == pytest.approx(delay.median * 1000, abs=1)
+    page.wait_for_function("document.querySelector('#delays').style.height")
+    page.click("#delays")
+    assert page.locator("#status").inner_text().startswith("Right for good after")
+    page.select_option("#choose-system", "planted")
+    page.locator("[data-open=live]").wait_for(state="hidden")
+    assert page.locator("#pane-transcript").is_visible()
+    assert "pane-live" not in demo[1].read_text("utf-8")

@@ -1,5 +1,6 @@
 """What the page's script draws for one recording, as columns. Times are in milliseconds."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,7 @@ from attrib.matching.clicks import clicked
 from attrib.matching.clock.timestamps import pair_timestamps
 from attrib.matching.joins import Joins
 from attrib.metrics.findings import Finding
+from attrib.metrics.streaming import live_sample
 from attrib.metrics.stretches import error_spans, overlap_spans, spans_where
 from attrib.report.word_rows import shown
 from attrib.result import System
@@ -39,7 +41,7 @@ def drawings(result: ResultWithEvidence, system: System) -> Iterator[dict[str, A
             "words": _words(joins) if joins.has_words else None,
             "timing": _timing(joins) if scores.timing and scores.timing.measured else None,
             "findings": findings.get(recording, []),
-        }
+        } | ({"live": _live(joins)} if scores.streaming else {})
 
 
 def _milliseconds(ticks: Ints) -> Any:
@@ -74,6 +76,27 @@ def _timing(joins: Joins) -> dict[str, Any]:
         "error": _milliseconds(found.error),
         "clock": clock and clock._asdict(),
     }
+
+
+def _live(joins: Joins) -> dict[str, Any]:
+    """Each word's delay until it is right for good, and the updates that have a time of receipt."""
+    sample, text = live_sample(joins), joins.hypothesis.text
+    assert sample and text and text.history
+    _, stable, _, _ = sample.delays.seconds
+    delays = None
+    if (known := ~np.isnan(stable)).any():
+        ends = joins.words[0].times[1][known]
+        order = ends.argsort()
+        delays = {
+            "time": _milliseconds(ends[order]),
+            "error": _milliseconds((stable[known][order] * SECOND).astype(np.int64)),
+        }
+    updates = [
+        (round(each.received * 1000), each.line, each.kept, each.words, each.speakers, each.final)
+        for each in text.history.updates
+        if not math.isnan(each.received)
+    ]
+    return {"delays": delays, "updates": updates}
 
 
 def _words(joins: Joins) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from attrib.errors import plural, some, timestamp
 from attrib.matching.time.scope import REGIONS
 from attrib.matching.words.join import CLASSES
 from attrib.metrics.registry import FIGURES, FINDING_TITLES
-from attrib.report import grids, sentences
+from attrib.report import grids, sentences, streaming
 from attrib.report.page.cards import cards
 from attrib.report.page.drawing import drawings
 from attrib.report.page.matrix import name_matrix, word_matrix
@@ -36,7 +36,7 @@ def render_page(result: ResultWithEvidence, audio: dict[str, str]) -> str:
     helpers = (cards, find, name_matrix, plural, some, timestamp, word_matrix)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"sentences": sentences, "grids": grids, "link": _link, "FIGURES": FIGURES}
-    environment.globals["FINDING_TITLES"] = FINDING_TITLES
+    environment.globals |= {"FINDING_TITLES": FINDING_TITLES, "streaming": streaming}
     environment.filters["data"] = _data
     index = {
         "systems": [system.name for system in systems],
@@ -48,12 +48,16 @@ def render_page(result: ResultWithEvidence, audio: dict[str, str]) -> str:
         "regions": REGIONS,
         "titles": FINDING_TITLES,
     }
+    has_live = any(scores.streaming for system in systems for scores in system.recordings.values())
+    modules = ("live.js", "main.js") if has_live else ("main.js",)
+    bundled: set[str] = set()
     return environment.get_template("page.html").render(
         result=result,
         systems=[(system, drawings(result, system)) for system in systems],
         index=index,
+        has_live=has_live,
         style=Markup("".join(sheet.read_text("utf-8") for sheet in sorted(_HERE.glob("styles/*.css")))),
-        script=Markup(_bundle("main.js", set())),
+        script=Markup("".join(_bundle(name, bundled) for name in modules)),
     )
 
 

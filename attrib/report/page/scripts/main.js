@@ -38,6 +38,7 @@ function openRecording(system, recording) {
   openFilters(turns, data);
   openTiming(data);
   openFindings(data, index.systems[system]);
+  announce("recording", data);
 }
 
 function openView(name) {
