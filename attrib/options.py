@@ -14,6 +14,9 @@ class Decisions(Options, frozen=True, kw_only=True):
     slices: Annotated[
         Any, File("PATH", "Split errors by the columns of a table of recordings or speakers.")
     ] = None
+    macro: Annotated[str | None, Option("COLUMN", "Also average over the values of a --slices column.")] = (
+        None
+    )
     baseline: Annotated[Any, File("PATH", "Compare with a result saved by --json.")] = None
     require: Annotated[tuple[str, ...], Several("TEST", "Exit 1 unless it holds: 'tcpwer<=25%'.")] = ()
     verify: Annotated[bool, Flag("Have pyannote.metrics recompute DER.")] = False

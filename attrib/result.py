@@ -40,6 +40,8 @@ class Comparison(Record, frozen=True, kw_only=True):
     high: float | None
     p: float | None = None
     verdict: Verdict
+    # A verdict from blocks of a few recordings says nothing of other recordings.
+    scope: Literal["recordings like these", "these recordings"] = "recordings like these"
     winner: str | None
     # Recordings in which a is better, worse, and level.
     wins: int
@@ -70,6 +72,15 @@ class Slice(Record, frozen=True):
     tcpwer: WordErrors | None
     # For a table of recordings, the other headline figures.
     figures: dict[str, Share] = {}
+
+
+class Macro(Record, frozen=True, kw_only=True):
+    """By figure, the plain mean of its rates over the values of one column of the slices."""
+
+    column: str
+    values: list[str]
+    rates: dict[str, float]
+    intervals: dict[str, Interval] = {}
 
 
 class Check(Record, frozen=True):
@@ -113,6 +124,9 @@ class System(msgspec.Struct, kw_only=True):
     intervals: dict[str, Interval] = {}
     speaker_spread: dict[str, SpeakerSpread] = {}
     slices: list[Slice] = []
+    macro: Macro | None = None
+    # With few recordings: by figure and recording, the numerator and denominator in each block of time.
+    blocks: dict[str, dict[str, list[tuple[float, float]]]] = {}
     verification: Verification | None = None
     recordings: dict[str, Scores]
     findings: list[Finding] = []
