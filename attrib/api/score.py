@@ -1,19 +1,18 @@
 """`attrib.score`: read, pair, score, pool, decide and write."""
 
 from functools import lru_cache
-from itertools import combinations
 from typing import Any
 
 import msgspec
 
+from attrib.api.decide import decide
 from attrib.api.inputs import Inputs, read_inputs, read_settings
 from attrib.api.keywords import takes
 from attrib.api.result import Result, load_result
 from attrib.decisions import requirements
 from attrib.decisions.baseline import baseline_systems, fingerprint, outdated_notices
-from attrib.decisions.comparison import compare
-from attrib.decisions.slices import MEASURES_BY_SPEAKER, slice_scores
-from attrib.decisions.spread import intervals, speaker_spread
+from attrib.decisions.slices import MEASURES_BY_SPEAKER
+from attrib.decisions.spread import speaker_spread
 from attrib.engine.evidence import Evidence
 from attrib.engine.excerpts import cut_to_excerpts, refuse_excerpts
 from attrib.engine.executors import score_all
@@ -78,7 +77,7 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
         _add_system(result, name, inputs, versions, Execution.of(options))
     result.system().note(outdated_notices(earlier))
     result.systems += earlier
-    _decide(result, inputs, limits, verify=decisions.verify)
+    decide(result, inputs, limits, verify=decisions.verify)
     write_outputs(outputs, result, inputs.paths)
     return result
 
@@ -109,21 +108,3 @@ def _add_system(
     system.note([*wrong_names(total, scores), *notices, *partial_totals(total, scores, settings)])
     result.systems.append(system)
     result.evidence[name] = {each.id: Evidence(each, outcome.kept) for each, outcome in scored}
-
-
-def _decide(result: Result, inputs: Inputs, limits: list[requirements.Requirement], *, verify: bool) -> None:
-    for system in result.scored_systems:
-        result.requirements += [requirements.check(limit, system) for limit in limits]
-        if verify:
-            from attrib.report.verification import verify_der
-
-            system.verification = verify_der([result.joins(each, system.name) for each in system.recordings])
-    for system in result.systems:
-        # --only is asked for to save time, so on its own it does without the bootstrap.
-        if result.settings.only is None or len(result.systems) > 1:
-            system.intervals = intervals(system.recordings)
-        if inputs.slices:
-            system.slices = slice_scores(system.recordings, inputs.slices)
-    for a, b in combinations(result.systems, 2):
-        if not a.baseline:
-            result.comparisons += compare(a, b)

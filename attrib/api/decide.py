@@ -1,0 +1,28 @@
+"""What follows from the scores: requirements, intervals, slices and comparisons."""
+
+from itertools import combinations
+
+from attrib.api.inputs import Inputs
+from attrib.api.result import Result
+from attrib.decisions import requirements
+from attrib.decisions.comparison import compare
+from attrib.decisions.slices import slice_scores
+from attrib.decisions.spread import intervals
+
+
+def decide(result: Result, inputs: Inputs, limits: list[requirements.Requirement], *, verify: bool) -> None:
+    for system in result.scored_systems:
+        result.requirements += [requirements.check(limit, system) for limit in limits]
+        if verify:
+            from attrib.report.verification import verify_der
+
+            system.verification = verify_der([result.joins(each, system.name) for each in system.recordings])
+    for system in result.systems:
+        # --only is asked for to save time, so on its own it does without the bootstrap.
+        if result.settings.only is None or len(result.systems) > 1:
+            system.intervals = intervals(system.recordings)
+        if inputs.slices:
+            system.slices = slice_scores(system.recordings, inputs.slices)
+    for a, b in combinations(result.systems, 2):
+        if not a.baseline:
+            result.comparisons += compare(a, b)
