@@ -51,6 +51,44 @@ class Comparison(Record, frozen=True, kw_only=True):
     carried_by: list[str]
 
 
+class Move(Record, frozen=True, kw_only=True):
+    """The errors in one recording, or of one person in it, on either side."""
+
+    recording: str
+    speaker: str | None = None
+    before: Share
+    after: Share
+
+
+class TermMove(Record, frozen=True, kw_only=True):
+    term: str
+    kind: str
+    # The mentions that were lost, changed or given to the wrong speaker.
+    before: int
+    after: int
+
+
+class FindingChanges(Record, frozen=True):
+    # How many there are of each kind.
+    counts: dict[str, int] = {}
+    worst: list[Finding] = []
+
+
+class Changes(Record, frozen=True, kw_only=True):
+    """What moved most between `against`, which is before, and `system`, which is after."""
+
+    system: str
+    against: str
+    # The figures that the moves count; None if the two share none.
+    measure: str | None
+    speaker_measure: str | None
+    recordings: list[Move]
+    speakers: list[Move]
+    terms: list[TermMove]
+    new: FindingChanges
+    fixed: FindingChanges
+
+
 class SpeakerSpread(Record, frozen=True):
     speakers: int
     p10: float
@@ -117,6 +155,8 @@ class System(msgspec.Struct, kw_only=True):
     baseline: bool = False
     # The figures that have been defined anew since then.
     outdated: list[str] = []
+    # The kinds of finding that were not looked for then, or in another way.
+    unsought: list[str] = []
     notices: list[str] = []
     # The kind of each notice. Results of version 0.1 have none.
     notice_kinds: list[NoticeKind] = []
@@ -155,6 +195,7 @@ class ResultRecord(msgspec.Struct, kw_only=True):
     reference_disagreement: Disagreement | None = None
     systems: list[System]
     comparisons: list[Comparison] = []
+    changes: list[Changes] = []
     requirements: list[Check] = []
 
     @property

@@ -1,17 +1,20 @@
 """What a result was scored on, and whether a saved one can therefore stand beside it."""
 
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
 
 from attrib.decisions.figures import find
 from attrib.errors import InputError, quote
 from attrib.formats.loading import Uem
-from attrib.metrics.registry import FIGURES
+from attrib.metrics.registry import FIGURES, MEASURES
 from attrib.result import Notice, ResultRecord, System
+from attrib.settings import Settings
 from attrib.spans import union
 from attrib.transcript import Corpus
+
+_SUFFIX = " (baseline)"
 
 
 def fingerprint(reference: Corpus, uem: Uem | None) -> str:
@@ -40,7 +43,7 @@ def baseline_systems(
     systems = []
     for system in saved.systems:
         if not system.baseline:
-            name = f"{system.name} (baseline)"
+            name = system.name + _SUFFIX
             outdated = [
                 each.name
                 for each in FIGURES.values()
@@ -48,10 +51,34 @@ def baseline_systems(
             ]
             systems.append(
                 msgspec.structs.replace(
-                    system, name=name + "'" * (name in taken), baseline=True, outdated=outdated
+                    system,
+                    name=name + "'" * (name in taken),
+                    baseline=True,
+                    outdated=outdated,
+                    unsought=unsought(saved.settings, outdated),
                 )
             )
     return systems
+
+
+def unsought(settings: Settings, outdated: Collection[str] = ()) -> list[str]:
+    """The kinds of finding whose absence from a result says nothing."""
+    asked = {*(settings.only or ()), *settings.with_}
+    has_findings = settings.only is None or "findings" in asked
+    return [
+        kind
+        for measure in MEASURES.values()
+        if not (has_findings and (measure.default or measure.name in asked))
+        or any(figure.name in outdated for figure in measure.figures)
+        for kind in measure.finding_titles
+    ]
+
+
+def baseline_of(system: System, baselines: Sequence[System]) -> System | None:
+    """The saved system of the same name, or else the only one."""
+    namesakes = [each for each in baselines if each.name.rstrip("'") == system.name + _SUFFIX]
+    candidates = namesakes or baselines
+    return candidates[0] if len(candidates) == 1 else None
 
 
 def outdated_notices(baselines: list[System]) -> Iterator[Notice]:

@@ -2,11 +2,13 @@
 
 import operator
 import re
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import inspect
 
-from attrib.decisions.figures import find, full_path, has_speech, is_absent
+from attrib.decisions.baseline import baseline_of
+from attrib.decisions.figures import find, fractions, full_path, has_speech, is_absent
 from attrib.errors import InputError, quote, some
 from attrib.matching.time.scope import REGIONS
 from attrib.metrics.registry import FIGURES, MEASURES
@@ -23,6 +25,12 @@ _TESTS = {
     "=": operator.eq,
 }
 _UNITS = {"": 1, "%": 100, "s": 1, "ms": 1000}
+_FORM = re.compile(
+    r"""\s* ([\w.]+) \s* (<=|>=|==|<|>|=) \s*
+    (?: (baseline) \s* (?=[-+]|$) | (?=[-.\d]) )
+    (?: ([-+]?) \s* (\d+\.?\d*|\.\d+) \s* (%|ms|s|) )? \s*""",
+    re.VERBOSE,
+)
 _SHARES = (
     "rate",
     "precision",
@@ -45,25 +53,31 @@ class Requirement(NamedTuple):
     test: str
     limit: float
     is_share: bool
+    # The limit is then added to the baseline's figure.
+    relative: bool = False
 
 
 def parse(text: str) -> Requirement:
-    plain = text.lower().replace("≤", "<=").replace("≥", ">=")
-    found = re.fullmatch(r"\s*([\w.]+)\s*(<=|>=|==|<|>|=)\s*(-?(?:\d+\.?\d*|\.\d+))\s*(%|ms|s|)\s*", plain)
+    plain = text.lower().replace("≤", "<=").replace("≥", ">=").replace("\N{MINUS SIGN}", "-")
+    found = _FORM.fullmatch(plain)
     if not found:
         raise InputError(
-            f"--require has {quote(text)}; write a figure, a test and a limit, in quotes, as in 'der<=15%'"
+            f"--require has {quote(text)}; write a figure, a test and a limit, in quotes, "
+            "as in 'der<=15%' or 'der<=baseline+0.5%'"
         )
-    name, test, number, unit = found.groups()
+    name, test, baseline, sign, number, unit = found.groups("")
+    limit = float(sign + (number or "0"))
     path = _resolve(name, text)
     is_share = path[-1] in _SHARES
-    if is_share and (unit not in ("", "%") or (not unit and float(number) > 1)):
+    # A margin of 0.5 is more likely half a point than fifty.
+    doubtful = limit != 0 if baseline else limit > 1
+    if is_share and (unit not in ("", "%") or (not unit and doubtful)):
         raise InputError(
-            f"--require has {quote(text)}, but {name} is a share; write {number}% if you mean percent"
+            f"--require has {quote(text)}, but {name} is a share; write {sign}{number}% if you mean percent"
         )
     if unit == "%" and not is_share:
         raise InputError(f"--require has {quote(text)}, but {name} is seconds or a count; leave the % out")
-    return Requirement(text, ".".join(path), test, float(number) / _UNITS[unit], is_share)
+    return Requirement(text, ".".join(path), test, limit / _UNITS[unit], is_share, relative=bool(baseline))
 
 
 def _resolve(name: str, text: str) -> list[str]:
@@ -113,22 +127,61 @@ def _lacking(path: str, system: System) -> list[str]:
     ]
 
 
-def check(requirement: Requirement, system: System) -> Check:
-    if lacking := _lacking(requirement.path, system):
-        detail = f"there is no output for {some(lacking)}, so it cannot be met"
-        return Check(system.name, requirement.text, find(system.total, requirement.path), False, detail)
-    value = find(system.total, requirement.path)
-    if requirement.path in _PER_RECORDING:
-        values = [find(scores, requirement.path) for scores in system.recordings.values()]
-        value = None if None in values else max(map(abs, values))
-    passed = value is not None and _TESTS[requirement.test](round(value, 12), round(requirement.limit, 12))
-    shown = (
-        "could not be measured"
-        if value is None
-        else f"is {value:.2%}"
-        if requirement.is_share
-        else f"is {value:g}"
-    )
-    return Check(
-        system.name, requirement.text, value, passed, f"{requirement.path.removesuffix('.rate')} {shown}"
-    )
+def check(requirement: Requirement, system: System, baselines: Sequence[System] = ()) -> Check:
+    path, limit, beside = requirement.path, requirement.limit, ""
+    value = _value(path, system)
+
+    def failed(reason: str) -> Check:
+        return Check(system.name, requirement.text, value, False, f"{reason}, so it cannot be met")
+
+    if not baselines:
+        refuse_relative([requirement])
+    if lacking := _lacking(path, system):
+        return failed(f"there is no output for {some(lacking)}")
+    if requirement.relative and value is not None:
+        if (baseline := baseline_of(system, baselines)) is None:
+            return failed("the baseline has several systems, and none of this name")
+        if (before := _value(path, baseline)) is None:
+            return failed(f"the baseline has no {path.removesuffix('.rate')}")
+        if unlike := _unlike(path, system, baseline):
+            return failed(unlike)
+        limit += before
+        beside = f", and {_shown(before, requirement)} in the baseline"
+    passed = value is not None and _TESTS[requirement.test](round(value, 12), round(limit, 12))
+    shown = "could not be measured" if value is None else f"is {_shown(value, requirement)}{beside}"
+    return Check(system.name, requirement.text, value, passed, f"{path.removesuffix('.rate')} {shown}")
+
+
+def refuse_relative(requirements: Iterable[Requirement]) -> None:
+    """For a run that has no baseline."""
+    for each in requirements:
+        if each.relative:
+            raise InputError(
+                f"--require has {quote(each.text)}, but there is no baseline; "
+                "add --baseline with a result that --json saved"
+            )
+
+
+def _value(path: str, system: System) -> float | None:
+    if path in _PER_RECORDING:
+        values = [find(scores, path) for scores in system.recordings.values()]
+        return None if None in values else max(map(abs, values))
+    value: float | None = find(system.total, path)
+    return value
+
+
+def _unlike(path: str, system: System, baseline: System) -> str | None:
+    """Why the baseline's figure is not the same thing as the system's."""
+    for name, figure in FIGURES.items():
+        if f"{path}.".startswith(".".join(full_path(name)) + "."):
+            if name in baseline.outdated:
+                return f"the baseline has an older definition of {name}"
+            if figure.basis and find(system.total, figure.basis) != find(baseline.total, figure.basis):
+                return f"the baseline's {name} was counted on other items"
+            if fractions(system.recordings, name).keys() != fractions(baseline.recordings, name).keys():
+                return f"the baseline has {name} for other recordings"
+    return None
+
+
+def _shown(value: float, requirement: Requirement) -> str:
+    return f"{value:.2%}" if requirement.is_share else f"{value:g}"
