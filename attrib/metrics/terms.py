@@ -221,6 +221,11 @@ def term_findings(joins: Joins) -> list[Finding]:
     return findings
 
 
+def term_of(finding: Finding) -> str | None:
+    """The words that a finding of one of `KINDS` is about. Saved results have them only in the detail."""
+    return finding.detail[1:].partition("” ")[0] if finding.kind in KINDS else None
+
+
 def _with_gaps(words: list[str]) -> str:
     return " ".join(
         [word for word, before in zip(words, ["", *words], strict=False) if not word == before == "…"]
