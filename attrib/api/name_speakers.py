@@ -25,7 +25,7 @@ _LONGEST_COVERED_PAUSE = 10 * SECOND
 
 class Names(NamesRecord, kw_only=True):
     def __str__(self) -> str:
-        from attrib.report.terminal import name_card
+        from attrib.report.full_card import name_card
 
         return name_card(self)
 

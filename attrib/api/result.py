@@ -23,7 +23,7 @@ class Result(ResultWithEvidence, kw_only=True):
         return f"<Result of {some(system.name for system in self.systems)}: {self.signature}>"
 
     def __str__(self) -> str:
-        from attrib.report.terminal import scorecard
+        from attrib.report.full_card import scorecard
 
         return scorecard(self)
 

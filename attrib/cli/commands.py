@@ -94,7 +94,7 @@ def _take_stdout_json(options: dict[str, Any]) -> bool:
 
 def _report(compute: Callable[..., "Result"], options: dict[str, Any]) -> None:
     from attrib.engine.executors import all_cores
-    from attrib.report.terminal import scorecard
+    from attrib.report.full_card import scorecard
 
     to_stdout = _take_stdout_json(options)
     if options["jobs"] is None:
