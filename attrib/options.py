@@ -34,6 +34,12 @@ class Outputs(Options, frozen=True, kw_only=True):
     praat: Annotated[Any, File("DIR", "Write a TextGrid of errors per recording.")] = None
 
 
+class Printing(Options, frozen=True, kw_only=True):
+    """The command's own. In Python they are methods of the result."""
+
+    full: Annotated[bool, Flag("Print everything, not only the scorecard.")] = False
+
+
 class Execution(Options, frozen=True, kw_only=True):
     jobs: Annotated[int | None, Count("N", "Use at most N processes.  [default: all cores]")] = None
     # Any concurrent.futures.Executor; and a function of the recordings done and their total.
@@ -69,13 +75,21 @@ class Places(Options, frozen=True, kw_only=True):
     ] = None
 
 
+# Under the headings that --help gives them.
+GROUPS: dict[str, tuple[type[Options], ...]] = {
+    "What to print and write": (Printing, Outputs),
+    "Comparing and guarding": (Decisions,),
+    "What is scored": (Places, References),
+    "How it is scored": (Settings,),
+    "Reading files": (ReadOptions,),
+    "Running": (Execution,),
+}
 OPTIONS = {
-    name: each
-    for group in (Settings, ReadOptions, References, Decisions, Outputs, Execution, Places)
-    for name, each in declared(group).items()
+    name: each for groups in GROUPS.values() for group in groups for name, each in declared(group).items()
 }
 
 READ = (*declared(ReadOptions),)
+PRINTING = (*declared(Printing),)
 _FINISH = (*declared(Outputs), *declared(Execution))
 SCORE = ("uem", *declared(References), *declared(Settings), *READ, *declared(Decisions), *_FINISH)
 RUN = ("data", "baseline", "require", "verify", *_FINISH)

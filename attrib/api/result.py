@@ -23,9 +23,15 @@ class Result(ResultWithEvidence, kw_only=True):
         return f"<Result of {some(system.name for system in self.systems)}: {self.signature}>"
 
     def __str__(self) -> str:
-        from attrib.report.full_card import scorecard
+        from attrib.report.scorecard import scorecard
 
         return scorecard(self)
+
+    def full(self) -> str:
+        """Everything, as `--full` prints it."""
+        from attrib.report.full_card import full_card
+
+        return full_card(self)
 
     def at(self, recording: str, seconds: float, system: str | None = None) -> "Moment":
         """The turns, words and findings at a moment."""

@@ -1,5 +1,6 @@
 """The commands. Each calls its function of the API and prints; heavy imports wait until one runs."""
 
+import os
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -8,9 +9,9 @@ import click
 
 import attrib
 from attrib.cli.console import progress_bar, tell
-from attrib.cli.parameters import with_options
+from attrib.cli.parameters import GroupedCommand, with_options
 from attrib.errors import plural
-from attrib.options import CONVERT, NAME, READ, RUN, SCORE
+from attrib.options import CONVERT, NAME, PRINTING, READ, RUN, SCORE
 from attrib.report.layout import printable, wrap
 
 if TYPE_CHECKING:
@@ -26,19 +27,19 @@ def commands() -> None:
     """
 
 
-@commands.command()
+@commands.command(cls=GroupedCommand)
 @click.argument("reference")
 @click.argument("hypothesis", nargs=-1, required=True)
-@with_options(*SCORE)
+@with_options(*SCORE, *PRINTING)
 def score(reference: str, hypothesis: tuple[str, ...], **options: Any) -> None:
     """Score one system, or compare several. Each side is a file or a folder."""
     _report(lambda **more: attrib.score(reference, list(hypothesis), **more), options)
 
 
-@commands.command()
+@commands.command(cls=GroupedCommand)
 @click.argument("benchmark")
 @click.argument("hypothesis", nargs=-1)
-@with_options(*RUN)
+@with_options(*RUN, *PRINTING)
 def run(benchmark: str, hypothesis: tuple[str, ...], **options: Any) -> None:
     """Score a benchmark file's systems, or those given after it."""
     _report(lambda **more: attrib.run(benchmark, list(hypothesis), **more), options)
@@ -94,14 +95,18 @@ def _take_stdout_json(options: dict[str, Any]) -> bool:
 
 def _report(compute: Callable[..., "Result"], options: dict[str, Any]) -> None:
     from attrib.engine.executors import all_cores
-    from attrib.report.full_card import scorecard
+    from attrib.report.cards import coloured
 
-    to_stdout = _take_stdout_json(options)
+    to_stdout, full = _take_stdout_json(options), options.pop("full")
     if options["jobs"] is None:
         options["jobs"] = all_cores()
     with progress_bar() as progress:
         result = compute(progress=progress, **options)
-    click.echo(result.to_json().encode() if to_stdout else scorecard(result, bold=True))
+    if to_stdout:
+        click.echo(result.to_json().encode())
+    else:
+        card = result.full() if full else str(result)
+        click.echo(coloured(card) if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else card)
     for system in result.systems:
         tell(f"Notice ({system.name})" if len(result.systems) > 1 else "Notice", system.notices)
     written = [options[name] for name in ("html", "csv", "praat") if options[name]]

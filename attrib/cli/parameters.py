@@ -14,9 +14,24 @@ from attrib.option_kinds import (
     Option,
     Several,
     Switch,
+    declared,
     flag_of,
 )
-from attrib.options import OPTIONS
+from attrib.options import GROUPS, OPTIONS
+
+
+class GroupedCommand(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = {each.name: each.get_help_record(ctx) for each in self.get_params(ctx)}
+        sections = {
+            heading: [rows.pop(name, None) for group in groups for name in declared(group)]
+            for heading, groups in GROUPS.items()
+        }
+        sections["Running"] += rows.values()
+        for heading, section in sections.items():
+            if any(section):
+                with formatter.section(heading):
+                    formatter.write_dl([row for row in section if row], col_max=24)
 
 
 def with_options(*names: str) -> Callable[[Any], Any]:

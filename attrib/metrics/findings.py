@@ -24,6 +24,8 @@ class Finding(Record, frozen=True, kw_only=True):
     severity: float
     speakers: tuple[str, ...]
     labels: tuple[str, ...] = ()
+    # For a wrong speaker: the people whose labels got the speech. A label that is nobody's stands for itself.
+    given_to: tuple[str, ...] = ()
     reference: str = ""
     hypothesis: str = ""
     detail: str = ""
@@ -54,18 +56,32 @@ def finding_about(
         numbers = dict.fromkeys(joins.words[side].speaker[quoted[side]].tolist())
         return tuple([joins.speakers[side][number] for number in numbers])
 
+    said, heard = map(speakers, Side)
     return Finding(
         recording=joins.recording.id,
         time=time,
         end=end,
         kind=kind,
         severity=float(severity),
-        speakers=speakers(Side.REFERENCE),
-        labels=speakers(Side.HYPOTHESIS),
+        speakers=said,
+        labels=heard,
+        given_to=given_to(joins, joins.word_join.mapping, said, heard) if kind == "wrong_speaker" else (),
         reference=quote_words(joins.words.reference, quoted.reference),
         hypothesis=quote_words(joins.words.hypothesis, quoted.hypothesis),
         detail=detail,
     )
+
+
+def given_to(
+    joins: Joins, mapping: Ints, people: tuple[str, ...], labels: tuple[str, ...]
+) -> tuple[str, ...]:
+    reference, hypothesis = joins.speakers
+    owners = {
+        hypothesis[label]: reference[person] for person, label in enumerate(mapping.tolist()) if label >= 0
+    }
+    takers = tuple(owners.get(label, label) for label in labels)
+    # A stretch of time holds the rightful labels too.
+    return tuple(each for each in takers if each not in people) or takers
 
 
 def _during(words: Words, start: int, end: int) -> Ints:

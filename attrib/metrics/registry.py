@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from attrib.metrics.attribution import ATTRIBUTION
+from attrib.metrics.causes import WORD_CAUSES
 from attrib.metrics.clustering import CLUSTERING
 from attrib.metrics.confidence import CONFIDENCE
 from attrib.metrics.der import DER
@@ -47,6 +48,7 @@ MEASURES = {
         ATTRIBUTION,
         FORMS,
         PASSAGES,
+        WORD_CAUSES,
         TERMS,
         PUNCTUATION,
         MEANING,

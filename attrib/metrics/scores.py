@@ -1,6 +1,7 @@
 """The scores of one recording, or of many pooled. A measure that the inputs do not allow is None."""
 
 from attrib.metrics.attribution import Attribution, Matrix
+from attrib.metrics.causes import Cause
 from attrib.metrics.clustering import Clustering
 from attrib.metrics.confidence import Confidence
 from attrib.metrics.counts import Record
@@ -42,6 +43,8 @@ class Scores(Record, frozen=True, kw_only=True):
     attribution: Attribution | None = None
     forms: Forms | None = None
     passages: Passages | None = None
+    # By figure and cause.
+    causes: dict[str, dict[str, Cause]] | None = None
     terms: dict[str, Recovery] | None = None
     punctuation: Punctuation | None = None
     meaning: Meaning | None = None

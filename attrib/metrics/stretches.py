@@ -6,7 +6,7 @@ from attrib.arrays import Ints, Mask
 from attrib.matching.joins import Joins
 from attrib.matching.time.scope import OVERLAP
 from attrib.metrics.der import PARTS, mapped_errors
-from attrib.metrics.findings import Finding
+from attrib.metrics.findings import Finding, given_to
 from attrib.metrics.measure import Measure, Needs
 from attrib.sides import Side
 from attrib.spans import SECOND, lengths, union, union_by
@@ -40,7 +40,7 @@ def time_findings(joins: Joins) -> list[Finding]:
     if not joins.has_times or joins.has_word_times:
         return []
     kinds = {"missed": "missed_speech", "false_alarm": "false_alarm", "confusion": "wrong_speaker"}
-    by_kind = error_spans(joins)
+    names, by_kind = list(kinds.values()), error_spans(joins)
     group = np.repeat(np.arange(len(kinds)), [each.shape[1] for each in by_kind.values()])
     spans, group = union_by(np.hstack(list(by_kind.values())), group, _BRIDGED_GAP)
     long = lengths(spans) >= _SHORTEST_STRETCH
@@ -51,10 +51,13 @@ def time_findings(joins: Joins) -> list[Finding]:
             recording=joins.recording.id,
             time=start,
             end=end,
-            kind=list(kinds.values())[kind],
+            kind=names[kind],
             severity=round((end - start) * _WORDS_PER_SECOND, 1),
             speakers=said,
             labels=heard,
+            given_to=given_to(joins, joins.time_mapping, said, heard)
+            if names[kind] == "wrong_speaker"
+            else (),
             detail=f"{end - start:.1f} s",
         )
         for (start, end), kind, said, heard in zip(

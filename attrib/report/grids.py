@@ -35,7 +35,7 @@ def rate(counts: object, digits: int = 1) -> str:
     return percent(getattr(counts, "rate", None), digits)
 
 
-def _given(rows: list[list[str]], align: str = "<") -> Grid:
+def given(rows: list[list[str]], align: str = "<") -> Grid:
     """Without the columns that are empty. Those past the end of `align` are numbers."""
     used = [at for at in range(len(rows[0])) if any(row[at] not in ("", "-") for row in rows[1:])]
     return Grid([[row[at] for at in used] for row in rows], "".join(align[at : at + 1] or ">" for at in used))
@@ -44,6 +44,11 @@ def _given(rows: list[list[str]], align: str = "<") -> Grid:
 def interval(system: System, measure: str) -> str:
     found = system.intervals.get(measure)
     return f"{100 * found.low:.1f} to {100 * found.high:.1f}" if found else "-"
+
+
+def word_figure(scores: Scores) -> str | None:
+    """The strictest word error that was measured."""
+    return next((name for name in ("tcpwer", "cpwer") if find(scores, name)), None)
 
 
 def headlines(scores: Scores) -> Grid:
@@ -71,7 +76,7 @@ def speakers(scores: Scores) -> Grid:
         for each in scores.speakers or []
         if each.speaker is not None
     ]
-    return _given([["Speaker", "Speech", "DER", "Words", "Word error", "Wrong speaker"], *rows])
+    return given([["Speaker", "Speech", "DER", "Words", "Word error", "Wrong speaker"], *rows])
 
 
 def regions(scores: Scores) -> Grid:
@@ -85,7 +90,7 @@ def regions(scores: Scores) -> Grid:
         for name, region in named.items()
         if region.seconds
     ]
-    return _given([["While there is", "Speech", "DER", "Words", "tcpWER", "Wrong speaker"], *rows])
+    return given([["While there is", "Speech", "DER", "Words", "tcpWER", "Wrong speaker"], *rows])
 
 
 def clicks(title: str, groups: dict[str, Clicks]) -> Grid:
@@ -94,7 +99,7 @@ def clicks(title: str, groups: dict[str, Clicks]) -> Grid:
         for name, each in groups.items()
         if each.total
     ]
-    return _given([[title, "Clicks", "Land", "Early", "Late"], *rows])
+    return given([[title, "Clicks", "Land", "Early", "Late"], *rows])
 
 
 def labels(names: Sequence[LabelName]) -> Grid:
@@ -140,18 +145,18 @@ def slices(system: System) -> Iterator[Grid]:
             errors = _error_cells(each.der, words, None)[:3]
             rows.append([each.value, *sizes, *errors, rate(each.tcpwer), rate(each.cpwer)])
             rows[-1] += [rate(each.figures.get(name)) for name in others]
-        yield _given(rows)
+        yield given(rows)
 
 
 def systems(result: ResultRecord) -> Grid:
     rows = [["Measure", "System", "Pooled", "95% interval", ""]]
     for measure, figure in FIGURES.items():
-        given = [
+        measured = [
             (system, counts)
             for system in result.systems
             if measure not in system.outdated and (counts := find(system.total, measure))
         ]
-        for number, (system, counts) in enumerate(given):
+        for number, (system, counts) in enumerate(measured):
             size = sentences.denominator(counts, figure.unit).removesuffix(" of speech")
             rows.append(
                 [
@@ -162,7 +167,7 @@ def systems(result: ResultRecord) -> Grid:
                     size,
                 ]
             )
-    return _given(rows, "<<>><")
+    return given(rows, "<<>><")
 
 
 def duels(result: ResultRecord) -> Iterator[Duel]:
@@ -175,7 +180,7 @@ def duels(result: ResultRecord) -> Iterator[Duel]:
             for each in comparisons
             if each.carried_by
         ]
-        yield Duel(f"{a} minus {b}", _given(rows, "<>>><"), notes)
+        yield Duel(f"{a} minus {b}", given(rows, "<>>><"), notes)
 
 
 def _duel_row(each: Comparison) -> list[str]:

@@ -25,7 +25,8 @@ BASES = {"words": "words", "segments": "segments", "activity": "turns"}
 
 
 def title(result: ResultRecord) -> str:
-    systems = some(system.name for system in result.systems)
+    names = [system.name for system in result.systems]
+    systems = some(names) if len(names) < 3 else plural(len(names), "system")
     sample = "a sample of " if result.system().notices_of("sample") else ""
     unit = ", with each character as a word (cpCER, tcpCER)" if result.settings.unit == "characters" else ""
     return (
@@ -59,7 +60,7 @@ def who_said_what(scores: Scores) -> Iterator[str]:
             share(part, der.total) for part in (der.missed, der.false_alarm, der.confusion)
         )
         yield f"DER is {missed} missed, {false_alarm} false alarm and {confusion} wrong speaker."
-    yield from _assigned(scores)
+    yield from assigned(scores)
     if words := scores.attribution:
         total = words.reference_words
         yield (
@@ -105,7 +106,7 @@ def who_said_what(scores: Scores) -> Iterator[str]:
         yield f"Segments have a purity of {percent(cuts.purity)} and a coverage of {percent(cuts.coverage)}."
 
 
-def _assigned(scores: Scores) -> Iterator[str]:
+def assigned(scores: Scores) -> Iterator[str]:
     for name, figure in FIGURES.items():
         if isinstance(found := getattr(scores, name, None), AssignedErrors):
             plain = "tcpWER" if "tc" in name else "cpWER"
@@ -240,6 +241,15 @@ def trusting_names(scores: Scores) -> Iterator[str]:
         return
     if naming.contradicted:
         yield wrong_names(naming)
+    yield from safe_names(naming)
+    yield from names_as_given(scores)
+
+
+def named_share(scores: Scores) -> str:
+    return percent(scores.naming.named_share if scores.naming else None)
+
+
+def safe_names(naming: Naming) -> Iterator[str]:
     safe = f"{naming.named_labels:,} of {plural(naming.labels, 'label')} can safely be named"
     safe = f"From the evidence, {safe}" if naming.contradicted else safe
     if naming.named_speech:
@@ -249,7 +259,6 @@ def trusting_names(scores: Scores) -> Iterator[str]:
         )
     else:
         yield f"{safe}."
-    yield from names_as_given(scores)
 
 
 def names_as_given(scores: Scores) -> Iterator[str]:
@@ -307,6 +316,14 @@ def left_out(scores: Scores) -> Iterator[str]:
     yield from (f"Not measured ({', '.join(measures)}): {reason}." for reason, measures in by_reason.items())
 
 
+def briefly_left_out(scores: Scores) -> Iterator[str]:
+    time, words = scores.coverage.time, scores.coverage.words
+    if time and (scored := share(time.scored, time.total)) not in ("-", "100.0%"):
+        yield f"{scored} of the reference's speech was scored."
+    if words and (outside := words.reference_left_out + words.hypothesis_left_out):
+        yield f"Outside the scored region: {plural(outside, 'word')}."
+
+
 def verification(system: System) -> Iterator[str]:
     if found := system.verification:
         yield f"{'Verified: the two agree' if found.agrees else 'The two differ'}. {found.explanation}"
@@ -330,7 +347,11 @@ def clock_faults(recordings: dict[str, Scores]) -> dict[str, Timing]:
     return {key: scores.timing for key, scores in recordings.items() if scores.timing and scores.timing.fault}
 
 
+def scope(comparison: Comparison) -> str:
+    return " on these recordings" if comparison.scope == "these recordings" else ""
+
+
 def verdict(comparison: Comparison) -> str:
     if comparison.winner:
-        return f"{comparison.winner} is better"
+        return f"{comparison.winner} is better{scope(comparison)}"
     return "too few recordings to say" if comparison.verdict == "too few recordings" else comparison.verdict
