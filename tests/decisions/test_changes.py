@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -114,3 +115,21 @@ def test_a_doubtful_margin_is_refused(limit):
 def test_without_a_baseline_the_message_says_so():
     with pytest.raises(InputError, match="add --baseline"):
         score(SAID, SAID, require=["der<=baseline"])
+
+
+def test_three_corrupted_product_names_are_all_named(data, tmp_path):
+    products = {"chatgpt": "chatgbt", "google": "goggle", "netflix": "netflicks"}
+    mentioned = re.compile(rf"\b({'|'.join(products)})\b")
+    sides = {"ref": [], "hyp": []}
+    for path in sorted((data / "notsofar" / "hyp").glob("*.json")):
+        if mentioned.search(path.read_text("utf-8")):
+            for side, rows in sides.items():
+                rows += json.loads((data / "notsofar" / side / path.name).read_text("utf-8"))
+    corrupted = [
+        row | {"words": mentioned.sub(lambda found: products[found[0]], row["words"])} for row in sides["hyp"]
+    ]
+    terms = ["ChatGPT", "Google", "Netflix", "YouTube"]
+    attrib.score(sides["ref"], sides["hyp"], terms=terms, json=tmp_path / "before.json")
+    (found,) = changes(attrib.score(sides["ref"], corrupted, terms=terms, baseline=tmp_path / "before.json"))
+    assert {each.term for each in found.terms if each.after > each.before} == products.keys()
+    assert all(f"“{name}”" in "".join(sentences(found)) for name in products)
