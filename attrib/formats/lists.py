@@ -1,7 +1,8 @@
-"""A user's own small files: protected terms, equivalent spellings, and tables to slice by."""
+"""A user's own small files: protected terms, equivalent spellings, aliases, and tables to slice by."""
 
+import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,9 @@ from attrib.formats.parsing.columns import role_of
 from attrib.formats.parsing.source import Source
 from attrib.option_kinds import is_path
 from attrib.settings import ReadOptions
+from attrib.text.labels import name_key
+
+_PEOPLE_HEADER = re.compile(r"(?:name|person|speaker)(?:,(?:alias(?:es)?|aka)[ _]?\d*)+", re.IGNORECASE)
 
 
 class SliceTable(NamedTuple):
@@ -54,6 +58,55 @@ def read_equivalents(groups: Any, encodings: Sequence[str]) -> tuple[tuple[str, 
             )
     source.check()
     return tuple(found)
+
+
+def read_people(people: Any, encodings: Sequence[str]) -> tuple[tuple[str, ...], ...]:
+    """A file with a name and then its aliases on each line, such rows themselves, or aliases by name."""
+    if is_path(people):
+        source = _source(people, encodings)
+        rows = [(number, _names(line)) for number, line in source.lines(("#", "sep="))]
+        rows = [(number, names) for number, names in rows if names]
+        if rows and _PEOPLE_HEADER.fullmatch(",".join(rows[0][1])):
+            del rows[0]
+        if rows and all(len(names) == 1 for _, names in rows):
+            raise source.failure(
+                "no line has an alias; part a name from its aliases with commas, as in `Ann Lee, Annie`",
+                rows[0][0],
+            )
+    else:
+        source = Source("people", "")
+        if isinstance(people, Mapping):
+            people = [[name, *_as_row(aliases)] for name, aliases in people.items()]
+        rows = [(number, _as_row(row)) for number, row in enumerate(people or (), 1) if row]
+    owners: dict[str, tuple[str, int]] = {}
+    found: dict[str, list[str]] = {}
+    for number, names in rows:
+        person = name_key(names[0])
+        for name in names:
+            if name_key(name) not in owners:
+                found.setdefault(person, []).append(name)
+            owner, line = owners.setdefault(name_key(name), (person, number))
+            if owner != person:
+                source.problem(
+                    number,
+                    f"{quote(name)} already stands for {quote(found[owner][0])} on line {line}; "
+                    "give each alias to one person",
+                )
+    source.check()
+    return tuple(map(tuple, found.values()))
+
+
+def _as_row(names: Any) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names]
+
+
+def _names(line: str) -> list[str]:
+    """The cells of `Ann Lee, Annie` or `Ann Lee: Annie, AL`. Beside tabs or semicolons a comma is text."""
+    head = re.fullmatch(r'("[^"]*"|[^"\t;|]+?)\s*(?:[-=]>|=|:(?=\s|$))(.*)', line)
+    rest = head[2] if head else line
+    separator = next((each for each in "\t;|" if each in rest), ",")
+    cells = next(csv.reader([rest], delimiter=separator, skipinitialspace=True))
+    return [name for cell in ([head[1].strip('"'), *cells] if head else cells) if (name := cell.strip())]
 
 
 def read_slices(slices: Any, recordings: Iterable[str], encodings: Sequence[str]) -> SliceTable:
