@@ -101,11 +101,14 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
     unit: Annotated[str, Choice(("words", "characters"), "What the word measures count.")] = "words"
     numbers: Annotated[str | None, Choice(LANGUAGES, "Write this language's numbers as digits.")] = None
     drop_fillers: Annotated[bool, Flag("Leave out uh, um and the like.")] = False
-    # These two hold what their files say. A group of spellings counts as its first.
+    # These three hold what their files say. A group of spellings counts as its first.
     equivalents: Annotated[
         tuple[tuple[str, ...], ...], File("PATH", "Spellings that count as one, a group a line.")
     ] = ()
     terms: Annotated[tuple[str, ...], File("PATH", "Words and phrases that matter most, one a line.")] = ()
+    people: Annotated[
+        tuple[tuple[str, ...], ...], File("PATH", "Who is who across meetings: a name, then aliases, a line.")
+    ] = ()
     meaning_model: Annotated[str, Model("NAME", "The sentence-transformers model of --with meaning.")] = (
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     )
@@ -148,6 +151,7 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
             "fillers": self.drop_fillers and "dropped",
             "equivalents": self.equivalents and _digest(self.equivalents),
             "terms": self.terms and _digest(self.terms),
+            "people": self.people and _digest(self.people),
             "meaning-model": "meaning" in (*(self.only or ()), *self.with_) and _listed([self.meaning_model]),
             "click": f"-{self.click_early:g}..{self.click_late:g}",
             "threshold": f"{self.threshold:g}",

@@ -18,7 +18,7 @@ from attrib.transcript import Corpus
 if TYPE_CHECKING:
     from attrib.formats.lists import SliceTable
 
-_LISTS = ("equivalents", "terms", "slices", "baseline")
+_LISTS = ("equivalents", "terms", "people", "slices", "baseline")
 
 
 class Inputs(NamedTuple):
@@ -31,11 +31,11 @@ class Inputs(NamedTuple):
 
 
 def read_settings(options: Mapping[str, Any]) -> Settings:
-    """With what the files of terms and equivalents say in place of their paths."""
-    equivalents, terms = options.get("equivalents"), options.get("terms")
-    if equivalents is None and terms is None:
-        return Settings.of({**options, "equivalents": (), "terms": ()})
-    from attrib.formats.lists import read_equivalents, read_terms
+    """With what the files of terms, equivalents and people say in place of their paths."""
+    equivalents, terms, people = map(options.get, ("equivalents", "terms", "people"))
+    if equivalents is None and terms is None and people is None:
+        return Settings.of({**options, "equivalents": (), "terms": (), "people": ()})
+    from attrib.formats.lists import read_equivalents, read_people, read_terms
 
     encodings = ReadOptions.of(options).encoding
     return Settings.of(
@@ -43,6 +43,7 @@ def read_settings(options: Mapping[str, Any]) -> Settings:
             **options,
             "equivalents": read_equivalents(equivalents, encodings),
             "terms": read_terms(terms, encodings),
+            "people": read_people(people, encodings),
         }
     )
 

@@ -11,6 +11,7 @@ from attrib.metrics.detection import DETECTION
 from attrib.metrics.forms import FORMS
 from attrib.metrics.identification import IDENTIFICATION
 from attrib.metrics.jer import JER
+from attrib.metrics.linked import LINKED
 from attrib.metrics.meaning import MEANING
 from attrib.metrics.measure import Measure
 from attrib.metrics.names import NAMES
@@ -55,6 +56,7 @@ MEASURES = {
         OVERLAP_AUDIT,
         NAMES,
         IDENTIFICATION,
+        LINKED,
         TIMING,
         STREAMING,
         CONFIDENCE,
@@ -72,7 +74,9 @@ FINDING_TITLES = {
 
 
 def chosen(settings: Settings) -> tuple[Measure, ...]:
-    return _chosen(settings.only, settings.with_)
+    # A list of people is of use to one measure only, so it asks for that.
+    implied = (LINKED.name,) if settings.people and settings.only is None else ()
+    return _chosen(settings.only, (*settings.with_, *implied))
 
 
 @lru_cache(maxsize=64)

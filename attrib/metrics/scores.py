@@ -10,6 +10,7 @@ from attrib.metrics.der import Der
 from attrib.metrics.detection import Detection
 from attrib.metrics.forms import Forms
 from attrib.metrics.jer import Jer
+from attrib.metrics.linked import Linked
 from attrib.metrics.meaning import Meaning
 from attrib.metrics.names import LabelName, Naming
 from attrib.metrics.orc import AssignedErrors
@@ -54,6 +55,7 @@ class Scores(Record, frozen=True, kw_only=True):
     naming: Naming | None = None
     identification: Der | None = None
     word_identification: WordErrors | None = None
+    linked: Linked | None = None
     confidence: Confidence | None = None
     # These belong to one recording, since speakers' ids need not hold across a corpus.
     names: list[LabelName] | None = None
