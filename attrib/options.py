@@ -6,8 +6,10 @@ keys of a benchmark file are all made from these.
 
 from typing import Annotated, Any
 
-from attrib.option_kinds import Count, File, Flag, Option, Options, Several, declared
+from attrib.option_kinds import Choice, Count, File, Flag, Option, Options, Several, declared
 from attrib.settings import ReadOptions, Settings
+
+TABLE_STYLES = ("markdown", "latex", "csv")
 
 
 class Decisions(Options, frozen=True, kw_only=True):
@@ -38,6 +40,9 @@ class Printing(Options, frozen=True, kw_only=True):
     """The command's own. In Python they are methods of the result."""
 
     full: Annotated[bool, Flag("Print everything, not only the scorecard.")] = False
+    table: Annotated[
+        str | None, Choice(TABLE_STYLES, "Print a table for a paper, with a row per system.")
+    ] = None
 
 
 class Execution(Options, frozen=True, kw_only=True):

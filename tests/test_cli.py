@@ -23,7 +23,7 @@ def sides(write):
 def test_every_option_is_a_keyword_with_the_same_default(name):
     keywords = inspect.signature(getattr(attrib, FUNCTIONS[name])).parameters
     for option in commands.commands[name].params:
-        assert option.name in keywords
+        assert option.name in keywords or callable(getattr(attrib.Result, option.name))
         if isinstance(option.default, float | str):
             assert keywords[option.name].default == option.default
 

@@ -103,4 +103,6 @@ def test_the_recipe_for_a_measure_works(tmp_path):
     assert "People with no label" not in printed()
     one = printed("--with", "unlabelled", "--require", "unlabelled<=50%", "--slices", "m{n}")
     assert re.search(r"(?s)People with no label +50.00%.* n .*Unlabelled.*ok: unlabelled<=50%", one)
-    assert re.search(r"Unlabelled +\+50.00 .* ref is better", printed("ref.rttm", "--only", "unlabelled"))
+    assert re.search(
+        r"Unlabelled +\+50.00 .* ref is better", printed("ref.rttm", "--only", "unlabelled", "--full")
+    )

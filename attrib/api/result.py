@@ -33,6 +33,12 @@ class Result(ResultWithEvidence, kw_only=True):
 
         return full_card(self)
 
+    def table(self, style: str = "markdown") -> str:
+        """A row per system, as `--table` prints it."""
+        from attrib.report.paper import paper_table
+
+        return paper_table(self, style)
+
     def at(self, recording: str, seconds: float, system: str | None = None) -> "Moment":
         """The turns, words and findings at a moment."""
         from attrib.report.moment import moment

@@ -10,7 +10,7 @@ import click
 import attrib
 from attrib.cli.console import progress_bar, tell
 from attrib.cli.parameters import GroupedCommand, with_options
-from attrib.errors import plural
+from attrib.errors import InputError, plural
 from attrib.options import CONVERT, NAME, PRINTING, READ, RUN, SCORE
 from attrib.report.layout import printable, wrap
 
@@ -97,13 +97,17 @@ def _report(compute: Callable[..., "Result"], options: dict[str, Any]) -> None:
     from attrib.engine.executors import all_cores
     from attrib.report.cards import coloured
 
-    to_stdout, full = _take_stdout_json(options), options.pop("full")
+    to_stdout, full, table = _take_stdout_json(options), options.pop("full"), options.pop("table")
+    if to_stdout + full + bool(table) > 1:
+        raise InputError("--json -, --full and --table each take the whole of stdout; give one")
     if options["jobs"] is None:
         options["jobs"] = all_cores()
     with progress_bar() as progress:
         result = compute(progress=progress, **options)
     if to_stdout:
         click.echo(result.to_json().encode())
+    elif table:
+        click.echo(result.table(table).rstrip("\n"))
     else:
         card = result.full() if full else str(result)
         click.echo(coloured(card) if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else card)

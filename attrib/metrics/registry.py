@@ -8,6 +8,7 @@ from attrib.metrics.clustering import CLUSTERING
 from attrib.metrics.confidence import CONFIDENCE
 from attrib.metrics.der import DER
 from attrib.metrics.detection import DETECTION
+from attrib.metrics.effort import EFFORT
 from attrib.metrics.forms import FORMS
 from attrib.metrics.identification import IDENTIFICATION
 from attrib.metrics.jer import JER
@@ -50,6 +51,7 @@ MEASURES = {
         FORMS,
         PASSAGES,
         WORD_CAUSES,
+        EFFORT,
         TERMS,
         PUNCTUATION,
         MEANING,

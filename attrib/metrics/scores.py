@@ -8,6 +8,7 @@ from attrib.metrics.counts import Record
 from attrib.metrics.coverage import Coverage
 from attrib.metrics.der import Der
 from attrib.metrics.detection import Detection
+from attrib.metrics.effort import Effort
 from attrib.metrics.forms import Forms
 from attrib.metrics.jer import Jer
 from attrib.metrics.linked import Linked
@@ -46,6 +47,7 @@ class Scores(Record, frozen=True, kw_only=True):
     passages: Passages | None = None
     # By figure and cause.
     causes: dict[str, dict[str, Cause]] | None = None
+    effort: Effort | None = None
     terms: dict[str, Recovery] | None = None
     punctuation: Punctuation | None = None
     meaning: Meaning | None = None

@@ -3,6 +3,7 @@
 from attrib.errors import shorten, some, timestamp
 from attrib.metrics.counts import Share
 from attrib.metrics.registry import FIGURES, FINDING_TITLES
+from attrib.report.layout import wrap
 from attrib.result import Changes, Move
 
 _MOST_MOVES = 2
@@ -10,9 +11,15 @@ _MOST_TERMS = 5
 _LONGEST_NAME = 40
 
 
+def lines(changes: Changes) -> list[str]:
+    told = sentences(changes)
+    opening = [wrap(f"From {changes.against} to {changes.system}:")] if told else []
+    return [*opening, *(wrap(line, 4, 6) for line in told)]
+
+
 def sentences(changes: Changes) -> list[str]:
     """A line each for recordings, speakers, terms and findings, where any moved."""
-    lines = [
+    told = [
         f"{title} ({FIGURES[measure].short}): {', '.join(map(_move, moves[:_MOST_MOVES]))}."
         for title, measure, moves in (
             ("Recordings", changes.measure, changes.recordings),
@@ -24,10 +31,10 @@ def sentences(changes: Changes) -> list[str]:
         terms = (
             f"“{shorten(each.term, _LONGEST_NAME)}” {each.before} to {each.after}" for each in changes.terms
         )
-        lines.append(f"Terms (times wrong): {some(terms, _MOST_TERMS)}.")
+        told.append(f"Terms (times wrong): {some(terms, _MOST_TERMS)}.")
     if changes.new.counts or changes.fixed.counts:
-        lines.append(_findings(changes))
-    return lines
+        told.append(_findings(changes))
+    return told
 
 
 def _move(move: Move) -> str:

@@ -7,7 +7,7 @@ from attrib.errors import plural
 from attrib.metrics.attribution import Matrix
 from attrib.metrics.findings import Finding
 from attrib.metrics.registry import FIGURES
-from attrib.report import grids, sentences, streaming
+from attrib.report import changes, grids, sentences, streaming
 from attrib.report.cards import MOST_ROWS, Section, assemble, finding_line, quotes, tabled, wrapped
 from attrib.report.layout import table, wrap
 from attrib.result import NamesRecord, ResultRecord, System
@@ -16,10 +16,18 @@ _TOP_FINDINGS = 5
 
 
 def full_card(result: ResultRecord) -> str:
-    sections = _one_system(result.system()) if len(result.systems) == 1 else _several_systems(result)
-    sections.append(("References", wrapped(sentences.references(result))))
-    sections.append(("Requirements", wrapped(sentences.requirements(result))))
-    return assemble(sentences.title(result), sections, result.signature)
+    sections = _one_system(result.system()) if len(result.systems) == 1 else several_systems(result)
+    sections.append(("What changed", [line for each in result.changes for line in changes.lines(each)]))
+    return assemble(sentences.title(result), [*sections, *asked_for(result)], result.signature)
+
+
+def asked_for(result: ResultRecord, most_people: int | None = None) -> Iterator[Section]:
+    """What only an option brings."""
+    for system in result.systems:
+        name = f": {system.name}" if len(result.systems) > 1 else ""
+        yield from ((heading + name, body) for heading, body in _asked_of(system, most_people))
+    yield "References", wrapped(sentences.references(result))
+    yield "Requirements", wrapped(sentences.requirements(result))
 
 
 def name_card(names: NamesRecord) -> str:
@@ -52,9 +60,20 @@ def _one_system(system: System) -> list[Section]:
         *chosen_measures(system),
         ("Worth a listen", _findings(system.findings, len(system.recordings) > 1)),
         ("By recording", _recordings(system)),
-        ("Slices", _slices(system)),
-        ("Verification", wrapped(sentences.verification(system))),
     ]
+
+
+def _asked_of(system: System, most_people: int | None) -> Iterator[Section]:
+    slices = [line for grid in grids.slices(system) for line in tabled(grid, None)]
+    yield "Slices", [*slices, *wrapped(sentences.macro(system))]
+    if found := system.total.linked:
+        from attrib.report import linked
+
+        yield (
+            "People across meetings",
+            [*wrapped(linked.sentences(found)), *tabled(linked.people(found), most_people)],
+        )
+    yield "Verification", wrapped(sentences.verification(system))
 
 
 def _who_said_what(system: System) -> Iterator[str]:
@@ -117,11 +136,7 @@ def _recordings(system: System) -> Iterator[str]:
     )
 
 
-def _slices(system: System) -> list[str]:
-    return [line for grid in grids.slices(system) for line in tabled(grid, None)]
-
-
-def _several_systems(result: ResultRecord) -> list[Section]:
+def several_systems(result: ResultRecord) -> list[Section]:
     sections: list[Section] = [("Systems", tabled(grids.systems(result), None))]
     sections += [(duel.title, [*tabled(duel.grid), *wrapped(duel.notes)]) for duel in grids.duels(result)]
     for system in result.systems:
@@ -134,6 +149,6 @@ def _several_systems(result: ResultRecord) -> list[Section]:
         lines += [f"{key} {timing.fault}." for key, timing in list(faults.items())[:3]]
         if result.settings.only:
             lines += [*sentences.who_said_what(total), *sentences.own_confidence(total)]
-        lines += [*sentences.left_out(total), *sentences.verification(system)]
-        sections.append((system.name, [*wrapped(lines), *_slices(system)]))
+        lines += sentences.left_out(total)
+        sections.append((system.name, wrapped(lines)))
     return sections

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from attrib.decisions.figures import find
 from attrib.metrics.registry import FIGURES, OPT_IN
-from attrib.report import causes, grids, sentences
+from attrib.report import causes, changes, grids, sentences
 from attrib.report.cards import Section, tabled, wrapped
+from attrib.report.full_card import several_systems
 from attrib.result import Comparison, ResultRecord, System
 
 _MOST_EXPLAINED = 3
@@ -36,14 +37,13 @@ def ranked(result: ResultRecord) -> tuple[str | None, list[System]]:
 def sections(result: ResultRecord) -> list[Section]:
     lead, order = ranked(result)
     if lead is None:
-        return [("Systems", tabled(grids.systems(result), None))]
+        return several_systems(result)
     duels = {frozenset((each.a, each.b)): each for each in result.comparisons if each.measure == lead}
-    title = FIGURES[lead].title
     reasons = (
         _why(a, b, duel) for a, b in pairwise(order) if (duel := duels.get(frozenset((a.name, b.name))))
     )
     return [
-        (f"Best first, by {title[0].lower()}{title[1:]}", tabled(_ranking(order, lead, duels), None)),
+        (f"{FIGURES[lead].title}, best first", tabled(_ranking(order, lead, duels), None)),
         ("Why", wrapped([*list(reasons)[:_MOST_EXPLAINED], *_clear_wins(result, lead)])),
         *(
             ("Other answers" * (at == 0), tabled(grid, None))
@@ -106,7 +106,7 @@ def _others(result: ResultRecord, order: list[System], lead: str) -> Iterator[gr
     rows = [["System", *(FIGURES[name].short for name in names), "Safely named"]]
     for system in order:
         total = system.total
-        rates = ("-" if name in system.outdated else grids.rate(find(total, name)) for name in names)
+        rates = ("-" if name in system.outdated else grids.rate(find(total, name), 2) for name in names)
         rows.append([system.name, *rates, sentences.named_share(total)])
     kinds = list(
         dict.fromkeys(
@@ -135,6 +135,7 @@ def _warnings(order: list[System]) -> Iterator[str]:
         yield f"Recordings whose clock is off: {', '.join(off)}."
 
 
-def changes(result: ResultRecord) -> list[list[str]]:
-    """The ways to show what changed, from the longest to the shortest."""
-    return [[]]
+def what_changed(result: ResultRecord) -> list[list[str]]:
+    """The ways to show it, from the longest to the shortest."""
+    blocks = [lines for each in result.changes if (lines := changes.lines(each))]
+    return [[line for block in blocks[:count] for line in block] for count in range(len(blocks), -1, -1)]

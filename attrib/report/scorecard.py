@@ -8,12 +8,14 @@ from attrib.metrics.findings import Finding
 from attrib.metrics.registry import FIGURES, OPT_IN
 from attrib.metrics.scores import Scores
 from attrib.report import causes, grids, sentences, streaming
-from attrib.report.cards import Section, assemble, finding_line, quotes, tabled, wrapped
+from attrib.report.cards import Section, assemble, finding_line, quotes, wrapped
+from attrib.report.full_card import asked_for, chosen_measures
 from attrib.report.layout import WIDTH, clip, percent, printable, table, wrap
 from attrib.result import ResultRecord, System
 
 MOST_LINES = 40
 _FEW_LABELS = 4
+_FEW_PEOPLE = 5
 _FOOTER = "--full prints everything; --html writes a page to read and listen.\n"
 
 
@@ -23,10 +25,10 @@ def scorecard(result: ResultRecord) -> str:
     if len(result.systems) > 1:
         from attrib.report import ranking
 
-        fixed, heading, spare = ranking.sections(result), "What changed", ranking.changes(result)
+        fixed, heading, spare = ranking.sections(result), "What changed", ranking.what_changed(result)
     else:
         fixed, heading, spare = _sections(result), "The worst of each kind", _worst(system)
-    asked = [(title, list(body)) for title, body in _asked_for(result)]
+    asked = [(title, list(body)) for title, body in asked_for(result, _FEW_PEOPLE)]
     fixed = [(title, list(body)) for title, body in fixed]
 
     def card(shown: list[str]) -> str:
@@ -39,8 +41,6 @@ def scorecard(result: ResultRecord) -> str:
 def _sections(result: ResultRecord) -> list[Section]:
     system, total = result.system(), result.total
     if result.settings.only:
-        from attrib.report.full_card import chosen_measures
-
         return chosen_measures(system)
     answers = _who(system), _overlap(total), _clicks(system), _names(system)
     return [
@@ -164,6 +164,7 @@ def _others(total: Scores) -> Iterator[str]:
         if each.total
     ]
     told = [f"Exact: {', '.join(exact)}."] if exact else []
+    told += sentences.effort(total)
     told += sentences.briefly_left_out(total)
     if told:
         yield " ".join(told)
@@ -182,12 +183,3 @@ def _worst(system: System) -> list[list[str]]:
         for count in range(len(lines), 0, -1)
     ]
     return [*quoted, *(lines[:count] for count in range(len(lines), -1, -1))]
-
-
-def _asked_for(result: ResultRecord) -> Iterator[Section]:
-    for system in result.systems:
-        name = f": {system.name}" if len(result.systems) > 1 else ""
-        yield f"Slices{name}", [line for grid in grids.slices(system) for line in tabled(grid, None)]
-        yield f"Verification{name}", wrapped(sentences.verification(system))
-    yield "References", wrapped(sentences.references(result))
-    yield "Requirements", wrapped(sentences.requirements(result))

@@ -87,6 +87,7 @@ def who_said_what(scores: Scores) -> Iterator[str]:
                 f"{kind.capitalize()}: {terms.recovered:,} of {terms.total:,} exact, "
                 f"{terms.right_speaker:,} also {placed}."
             )
+    yield from effort(scores)
     if (count := scores.speaker_count) and scores.coverage.recordings > 1:
         yield (
             f"The number of speakers is right in {count.right}, "
@@ -104,6 +105,18 @@ def who_said_what(scores: Scores) -> Iterator[str]:
         )
     if (cuts := scores.segmentation) and cuts.purity is not None:
         yield f"Segments have a purity of {percent(cuts.purity)} and a coverage of {percent(cuts.coverage)}."
+
+
+def effort(scores: Scores) -> Iterator[str]:
+    if (work := scores.effort) and work.fixes:
+        rate = "" if work.per_hour is None else f", {work.per_hour:,.0f} an hour"
+        yield f"To correct: {work.fixes:,} {'fix' if work.fixes == 1 else 'fixes'}{rate}."
+
+
+def macro(system: System) -> Iterator[str]:
+    if found := system.macro:
+        rates = (f"{FIGURES[name].short} {percent(rate, 2)}" for name, rate in found.rates.items())
+        yield f"Macro average, each {found.column} counting equally: {', '.join(rates)}."
 
 
 def assigned(scores: Scores) -> Iterator[str]:
