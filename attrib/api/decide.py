@@ -1,25 +1,32 @@
 """What follows from the scores: requirements, intervals, slices and comparisons."""
 
+from functools import cache, partial
 from itertools import combinations
 
 from attrib.api.inputs import Inputs
 from attrib.api.result import Result
 from attrib.decisions import requirements
+from attrib.decisions.blocks import blocks
 from attrib.decisions.comparison import compare
 from attrib.decisions.slices import slice_scores
 from attrib.decisions.spread import intervals
 
 
-def decide(result: Result, inputs: Inputs, limits: list[requirements.Requirement], *, verify: bool) -> None:
+def decide(
+    result: Result, inputs: Inputs, limits: list[requirements.Requirement], *, verify: bool, saving: bool
+) -> None:
+    # --only is asked for to save time, so on its own it does without the bootstrap and the blocks.
+    thorough = result.settings.only is None or len(result.systems) > 1
     for system in result.scored_systems:
+        if thorough or saving:
+            system.blocks = blocks(system, cache(partial(result.joins, system=system.name)))
         result.requirements += [requirements.check(limit, system) for limit in limits]
         if verify:
             from attrib.report.verification import verify_der
 
             system.verification = verify_der([result.joins(each, system.name) for each in system.recordings])
     for system in result.systems:
-        # --only is asked for to save time, so on its own it does without the bootstrap.
-        if result.settings.only is None or len(result.systems) > 1:
+        if thorough:
             system.intervals = intervals(system.recordings)
         if inputs.slices:
             system.slices = slice_scores(system.recordings, inputs.slices)

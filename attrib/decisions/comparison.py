@@ -1,4 +1,4 @@
-"""Two systems against each other, recording by recording."""
+"""Two systems against each other, recording by recording or, with too few, block by block."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from attrib.arrays import Floats, Ints
 from attrib.decisions.figures import find, fractions, is_absent
-from attrib.decisions.sign_flip import FEWEST_UNITS, LEVEL, likely_range, p_value
+from attrib.decisions.sign_flip import FEWEST_UNITS, LEVEL, independent_runs, likely_range, p_value
 from attrib.metrics.measure import Figure
 from attrib.metrics.registry import FIGURES
 from attrib.result import Comparison, System, Verdict
@@ -34,7 +34,9 @@ def _on_figure(a: System, b: System, figure: Figure) -> Comparison | None:
     # 1 where only a lacks the recording, and -1 where only b does.
     lacks = np.array([is_absent(a.recordings[key]) - is_absent(b.recordings[key]) for key in shared])
     parts, weights = _parts(counts)
-    verdict, p, sign, bounds = _judge(parts, weights, worse * lacks)
+    forfeits = worse * lacks
+    runs = _block_runs(a, b, figure.name, dict(zip(shared, forfeits, strict=True))) if _few(weights) else None
+    verdict, p, sign, bounds = _judge(*(runs or (parts, weights, forfeits)))
     rates = counts[:, ::2] / np.maximum(counts[:, 1::2], _LEVEL_PEGGING)
     behind = np.where(lacks, lacks, worse * (rates[:, 0] - rates[:, 1]))
     wins, losses = int((behind < -_LEVEL_PEGGING).sum()), int((behind > _LEVEL_PEGGING).sum())
@@ -47,11 +49,36 @@ def _on_figure(a: System, b: System, figure: Figure) -> Comparison | None:
         high=bounds and bounds[1],
         p=p,
         verdict=verdict,
+        scope="these recordings" if runs else "recordings like these",
         winner={0: None, worse: b.name, -worse: a.name}[sign],
         wins=wins,
         losses=losses,
         ties=len(shared) - wins - losses,
         carried_by=[shared[at] for at in _carriers(counts, difference)],
+    )
+
+
+def _few(weights: Floats) -> bool:
+    return bool(np.count_nonzero(weights) < FEWEST_UNITS)
+
+
+def _block_runs(
+    a: System, b: System, figure: str, forfeits: dict[str, int]
+) -> tuple[Floats, Floats, Ints] | None:
+    """The parts, weights and forfeits of runs of blocks, if both systems have the same ones and enough."""
+    mine, theirs = a.blocks.get(figure, {}), b.blocks.get(figure, {})
+    if not all(key in mine and len(mine[key]) == len(theirs.get(key, ())) for key in forfeits):
+        return None
+    counts = np.vstack([np.hstack((mine[key], theirs[key])) for key in forfeits]).astype(float)
+    lost = np.repeat(list(forfeits.values()), [len(mine[key]) for key in forfeits])
+    parts, weights = _parts(counts)
+    if _few(weights):
+        return None
+    starts = independent_runs(parts, weights)
+    return (
+        np.add.reduceat(parts, starts),
+        np.add.reduceat(weights, starts),
+        np.sign(np.add.reduceat(lost, starts)),
     )
 
 
@@ -69,7 +96,7 @@ def _judge(
     """The verdict, its p, the sign of a clear difference, and the range."""
     if abs(parts).max() <= _LEVEL_PEGGING and not forfeits.any():
         return "the same", 1.0, 0, (0.0, 0.0)
-    if np.count_nonzero(weights) < FEWEST_UNITS:
+    if _few(weights):
         return "too few recordings", None, 0, None
     # What a missing recording would have cost is unknown, so it loses by more than all others can make up.
     tested = np.where(forfeits, forfeits * (abs(parts).sum() + 1), parts)

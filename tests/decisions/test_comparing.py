@@ -30,7 +30,7 @@ def test_too_close_and_too_few():
         der_comparison(REFERENCE, GOOD, corpus([97, 94, 99, 96, 98, 93, 96, 94])).verdict
         == "too close to call"
     )
-    few = der_comparison(corpus([100] * 3, "A"), corpus([99] * 3), corpus([50] * 3))
+    few = der_comparison(corpus([100] * 2, "A"), corpus([99] * 2), corpus([50] * 2))
     assert (few.verdict, few.winner, few.low) == ("too few recordings", None, None)
 
 
