@@ -77,7 +77,7 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
         _add_system(result, name, inputs, versions, Execution.of(options))
     result.system().note(outdated_notices(earlier))
     result.systems += earlier
-    decide(result, inputs, limits, verify=decisions.verify, saving=outputs.json is not None)
+    decide(result, inputs, limits, decisions, saving=outputs.json is not None)
     write_outputs(outputs, result, inputs.paths)
     return result
 
