@@ -9,7 +9,7 @@ from attrib.decisions import requirements
 from attrib.decisions.changes import changes
 from attrib.errors import InputError
 from attrib.report.changes import sentences
-from tests.support import STORED, distinct_words, records, score, segment_lists, word_rows
+from tests.support import STORED, command, distinct_words, records, score, segment_lists, word_rows
 
 ANN, BOB = word_rows("Ann", distinct_words(50)), word_rows("Bob", distinct_words(50, 50), 30)
 SAID = ANN + BOB
@@ -133,3 +133,14 @@ def test_three_corrupted_product_names_are_all_named(data, tmp_path):
     (found,) = changes(attrib.score(sides["ref"], corrupted, terms=terms, baseline=tmp_path / "before.json"))
     assert {each.term for each in found.terms if each.after > each.before} == products.keys()
     assert all(f"“{name}”" in "".join(sentences(found)) for name in products)
+
+
+def test_a_regression_fails_the_command_and_is_stored(tmp_path):
+    for name, rows in (("ref", SAID), ("old", SAID[10:]), ("new", SAID[12:])):
+        (tmp_path / f"{name}.json").write_text(json.dumps(records(rows)))
+    assert command("score", "ref.json", "old.json", "--json", "saved.json", cwd=tmp_path).returncode == 0
+    gate = "--baseline", "saved.json", "--require", "tcpwer<=baseline+0.5%", "--json", "now.json"
+    assert command("score", "ref.json", "old.json", *gate, cwd=tmp_path).returncode == 0
+    assert command("score", "ref.json", "new.json", *gate, cwd=tmp_path).returncode == 1
+    (found,) = attrib.load_result(tmp_path / "now.json").changes
+    assert [(each.before.count, each.after.count) for each in found.recordings] == [(10, 12)]
