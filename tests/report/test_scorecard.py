@@ -92,3 +92,8 @@ def test_full_and_table_replace_the_scorecard():
     assert "Runner-up" in command(*sides, "--full").stdout
     assert command(*sides, "--table", "markdown").stdout.startswith("| System")
     assert command(*sides, "--table", "csv", "--full").returncode == 2
+
+
+def test_effort_cannot_guard_a_release():
+    with pytest.raises(attrib.InputError, match="fewer fixes"):
+        attrib.score(DEMO / "reference", DEMO / "whisper", require="effort.per_hour<=900")
