@@ -90,6 +90,7 @@ def _beside_partners(block: Ints, partner: Ints, heard: int) -> Ints:
 
 _COUNTERS: dict[str, Callable[[Joins], Fractions]] = {
     "der": _der,
+    "tcpwer": lambda joins: _word_errors(joins, joins.timed_alignment),
     "cpwer": lambda joins: _word_errors(joins, joins.stream_alignment),
     "wer": lambda joins: _word_errors(joins, joins.plain_alignment),
 }

@@ -191,11 +191,13 @@ class Joins:
     def whoever_spoke(self) -> Ordered:
         return align_whoever(self.words, lambda: self.stream_alignment)
 
-    @cached_property
+    @property
+    @kept
     def plain_alignment(self) -> Alignment:
         return with_best_mapping(*self.words, self.whoever_spoke.partner, self.shape)
 
-    @cached_property
+    @property
+    @kept
     def stream_alignment(self) -> Alignment:
         return align_streams(*self.words, self.shape)
 
@@ -203,7 +205,8 @@ class Joins:
     def word_collar(self) -> int:
         return ticks(self.settings.word_collar) + self.rounding
 
-    @cached_property
+    @property
+    @kept
     def timed_alignment(self) -> Alignment:
         return align_timed(*self.words, self.shape, self.word_collar)
 

@@ -60,7 +60,7 @@ def test_text_without_times_is_cut_by_words(tmp_path):
 )
 def test_blocks_sum_to_their_recording(data, sides, options):
     system = attrib.score(*(data / side for side in sides), **options).system()
-    assert {"cpwer", "wer"} <= set(system.blocks)
+    assert {"tcpwer", "cpwer", "wer"} <= set(system.blocks)
     for figure, recordings in system.blocks.items():
         for key, whole in fractions(system.recordings, figure).items():
             assert np.sum(recordings[key], axis=0) == pytest.approx(whole)
