@@ -45,6 +45,8 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
         # Slips in the options are found before the work, so that they do not cost a long run.
         chosen(settings)
         limits = [requirements.parse(text) for text in decisions.require]
+        if decisions.baseline is None:
+            requirements.refuse_relative(limits)
         check_outputs(outputs)
         inputs = read_inputs(reference, hypothesis, uem, options)
         saved = decisions.baseline

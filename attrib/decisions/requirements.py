@@ -70,7 +70,8 @@ def parse(text: str) -> Requirement:
     path = _resolve(name, text)
     if path[0] == "effort":
         raise InputError(
-            f"--require has {quote(text)}, but more errors can join into fewer fixes; put the limit on tcpwer or der"
+            f"--require has {quote(text)}, but more errors can join into fewer fixes; "
+            "put the limit on tcpwer or der"
         )
     is_share = path[-1] in _SHARES
     # A margin of 0.5 is more likely half a point than fifty.
