@@ -16,6 +16,7 @@ from attrib.matching.words.join import CLASSES
 from attrib.metrics.registry import FIGURES, FINDING_TITLES
 from attrib.report import grids, sentences, streaming
 from attrib.report.page.cards import cards
+from attrib.report.page.differences import differences
 from attrib.report.page.drawing import drawings
 from attrib.report.page.matrix import name_matrix, word_matrix
 from attrib.result import System
@@ -33,7 +34,7 @@ def render_page(result: ResultWithEvidence, audio: dict[str, str]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (cards, find, name_matrix, plural, some, timestamp, word_matrix)
+    helpers = (cards, differences, find, name_matrix, plural, some, timestamp, word_matrix)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"sentences": sentences, "grids": grids, "link": _link, "FIGURES": FIGURES}
     environment.globals |= {"FINDING_TITLES": FINDING_TITLES, "streaming": streaming}
@@ -49,13 +50,15 @@ def render_page(result: ResultWithEvidence, audio: dict[str, str]) -> str:
         "titles": FINDING_TITLES,
     }
     has_live = any(scores.streaming for system in systems for scores in system.recordings.values())
-    modules = ("live.js", "main.js") if has_live else ("main.js",)
+    has_rivals = len(systems) > 1
+    modules = [*["live.js"] * has_live, *["compare.js"] * has_rivals, "main.js"]
     bundled: set[str] = set()
     return environment.get_template("page.html").render(
         result=result,
         systems=[(system, drawings(result, system)) for system in systems],
         index=index,
         has_live=has_live,
+        has_rivals=has_rivals,
         style=Markup("".join(sheet.read_text("utf-8") for sheet in sorted(_HERE.glob("styles/*.css")))),
         script=Markup("".join(_bundle(name, bundled) for name in modules)),
     )

@@ -1,0 +1,120 @@
+// Two systems beside the reference, in the turns where they differ. Only pages with several systems have this.
+import { byId, clock, counted, element, fillSelect, index, listen, readData } from "./dom.js";
+import { play } from "./player.js";
+import { makeTurns } from "./words.js";
+
+const [comparePane, rivalChoice] = ["pane-compare", "choose-rival"].map(byId);
+let openSystem = null;
+let isCompared = false;
+
+// A name for each turn that is the same for every system. Words that only a system has are named after the turn before.
+function placedTurns(data) {
+  const seen = new Map();
+  let place = "";
+  return makeTurns(data).map((turn) => {
+    if (turn.person === null) return { turn, place: `after ${place}` };
+    const opening = `${turn.sides[0][0].start} ${turn.person}`;
+    seen.set(opening, (seen.get(opening) ?? 0) + 1);
+    place = `${seen.get(opening)} ${opening}`;
+    return { turn, place };
+  });
+}
+
+function comparedRows(pair) {
+  const placed = pair.map(placedTurns);
+  const places = placed.map((turns) => new Set(turns.map(({ place }) => place)));
+  const rows = new Map();
+  placed.forEach((turns, system) => {
+    const latest = new Map();
+    let order = -1;
+    for (const { turn, place } of turns) {
+      // Where the reference has alternatives, its turns may be cut differently for each system.
+      const stray = turn.person !== null && !places[1 - system].has(place);
+      const key = stray ? (latest.get(turn.person) ?? `first ${turn.person}`) : place;
+      latest.set(turn.person, key);
+      if (!rows.has(key)) rows.set(key, { turn, order: system ? order + 0.5 : rows.size, said: [[], []], heard: [[], []] });
+      const row = rows.get(key);
+      if (!stray) order = row.order;
+      row.said[system].push(...turn.sides[0]);
+      row.heard[system].push(...turn.sides[1]);
+    }
+  });
+  return [...rows.values()].sort((a, b) => a.order - b.order);
+}
+
+// What a system did wrong in a row. Its own labels, case and punctuation are no difference.
+function mistakes(row, system, { mapping }) {
+  const bare = (word) => word.text.toLowerCase().replace(/^\p{P}+|\p{P}+$/gu, "");
+  const outcome = ({ kind, partner }) => {
+    if (kind === "wrong_speaker") return mapping.indexOf(partner.speaker);
+    return kind === "misrecognized" ? bare(partner) : "";
+  };
+  const wrong = row.said[system].map((word, at) => [word, `${at} ${word.kind} ${outcome(word)}`]);
+  const spare = row.heard[system].filter((word) => !word.partner);
+  const repeats = (word, at) => spare.slice(0, at).filter((earlier) => earlier.text === word.text).length;
+  return new Map([
+    ...wrong.filter(([word]) => word.kind !== "correct"),
+    ...spare.map((word, at) => [word, `spare ${bare(word)} ${repeats(word, at)}`]),
+  ]);
+}
+
+// The words of the mistakes that only one of the two systems made.
+function differingWords(row, pair) {
+  const made = pair.map((data, system) => mistakes(row, system, data.words));
+  const words = made.flatMap((mine, system) => {
+    const theirs = new Set(made[1 - system].values());
+    const own = [...mine.keys()].filter((word) => !theirs.has(mine.get(word)));
+    return [...own, ...own.map((word) => row.said[1 - system][row.said[system].indexOf(word)])];
+  });
+  return new Set(words.filter(Boolean).flatMap((word) => [word, word.partner]));
+}
+
+function comparedCell(words, title, differing) {
+  const cell = element("p");
+  [cell.dir, cell.dataset.side] = ["auto", title];
+  words.forEach((word, at) => {
+    if (word.side && word.name !== words[at - 1]?.name) cell.append(element("bdi", "label", word.name), " ");
+    const shown = element("span", `word ${word.side ? word.kind : ""}${differing.has(word) ? " differs" : ""}`, word.text);
+    shown.start = word.start ?? word.partner?.start ?? null;
+    cell.append(shown, " ");
+  });
+  return cell;
+}
+
+function showComparison() {
+  if (isCompared || !openSystem?.words || !comparePane.checkVisibility()) return;
+  const pair = [openSystem, readData(`data-${rivalChoice.value}-${byId("choose-recording").selectedIndex - 1}`)];
+  const titles = ["Reference", index.systems[byId("choose-system").selectedIndex], index.systems[rivalChoice.value]];
+  const rows = pair[1].words ? comparedRows(pair) : [];
+  const shown = rows.flatMap((row) => {
+    const differing = differingWords(row, pair);
+    if (!differing.size) return [];
+    const who = element("div", "who", element("bdi", "person", row.turn.person ?? "System only"));
+    if (row.turn.start !== null) who.append(element("time", "", clock(row.turn.start)));
+    return element("div", "turn", who, ...[row.said[0], ...row.heard].map((words, at) => comparedCell(words, titles[at], differing)));
+  });
+  byId("compared-heading").replaceChildren(...["", ...titles].map((title) => element("span", "", title)));
+  byId("compared").replaceChildren(...shown);
+  byId("compared-count").textContent = pair[1].words
+    ? `They differ in ${shown.length.toLocaleString("en")} of ${counted(rows.length, "turn")}, at the shaded words.`
+    : `${titles[2]} has no words to compare.`;
+  comparePane.scrollTop = 0;
+  isCompared = true;
+}
+
+listen("recording", (data) => {
+  document.querySelector("[data-open=compare]").hidden = !data.words;
+  const chosen = rivalChoice.value;
+  const rivals = index.systems.map((name, at) => [String(at), name]).toSpliced(byId("choose-system").selectedIndex, 1);
+  fillSelect(rivalChoice, rivals);
+  if (rivals.some(([value]) => value === chosen)) rivalChoice.value = chosen;
+  [openSystem, isCompared] = [data, false];
+  showComparison();
+});
+// The other system is read only once the pane is in sight, so a recording opens no slower.
+new MutationObserver(showComparison).observe(byId("recording"), { attributeFilter: ["data-view", "hidden"] });
+rivalChoice.addEventListener("change", () => {
+  isCompared = false;
+  showComparison();
+});
+byId("compared").addEventListener("click", ({ target }) => Number.isFinite(target.start) && play(target.start));
