@@ -150,6 +150,14 @@ def naming(joins: Joins) -> Naming:
     )
 
 
+def _merge_note(mixed: LabelName) -> str:
+    people = dict.fromkeys([mixed.runner_up, *(change.to for change in mixed.handovers)])
+    others = some(person for person in people if person != mixed.name)
+    times = some((f"{timestamp(change.at)} (to {change.to})" for change in mixed.handovers), 3)
+    where = f"; it changes hands at {times}" if times else ""
+    return f"The label {mixed.label} merges {mixed.name} with {others}{where}."
+
+
 def name_notes(joins: Joins) -> list[str]:
     """Wrong names, and merged, split and missing people, in plain words."""
     labels, voices = name_labels(joins), hear_voices(joins)
@@ -159,9 +167,7 @@ def name_notes(joins: Joins) -> list[str]:
         if each.verdict == "named":
             holders.setdefault(each.name, []).append(each.label)
         if each.verdict == "mixed":
-            times = some((timestamp(change.at) for change in each.handovers), 3)
-            where = f"; it changes hands at {times}" if times else ""
-            notes.append(f"The label {each.label} merges {each.name} with {each.runner_up}{where}.")
+            notes.append(_merge_note(each))
     notes += [f"{name} is split across {some(split)}." for name, split in holders.items() if len(split) > 1]
     # Whoever shares a label's every moment with its first person has as good a claim to it.
     pairs, first = voices.pairs, candidates(joins)

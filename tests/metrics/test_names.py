@@ -22,10 +22,19 @@ def verdicts(names):
     return {each.label: (each.verdict, each.name if each.verdict == "named" else None) for each in names}
 
 
+def test_the_note_names_everyone_who_takes_a_label_over():
+    scores = total([("Ann", 0, 30), ("Cy", 30, 40), ("Bo", 40, 60)], [("x", 0, 60)])
+    assert scores.name_notes[0] == (
+        "The label x merges Ann with Bo, Cy; it changes hands at 0:30 (to Cy), 0:40 (to Bo)."
+    )
+
+
 def test_merged_people():
     scores = total(MEETING, relabelled(lambda who, _: "z" if who == "Cy" else "x"))
     assert verdicts(scores.names) == {"x": ("mixed", None), "z": ("named", "Cy")}
-    assert scores.name_notes[0].startswith("The label x merges Ann with Bo; it changes hands at 0:10, 0:30")
+    assert scores.name_notes[0].startswith(
+        "The label x merges Ann with Bo; it changes hands at 0:10 (to Bo), 0:30 (to Ann)"
+    )
     assert scores.name_notes[1] == "No label is mainly Bo."
     assert scores.naming.named_share == pytest.approx(1 / 3)
 
