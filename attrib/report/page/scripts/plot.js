@@ -3,6 +3,7 @@ import { drawTimeAxis, surface } from "./canvas.js";
 import { clamp, listen } from "./dom.js";
 
 const PLOT_HEIGHT = 260;
+const PAGES_IN_PLOT = 20;
 
 // Wide enough for the window and nearly all points. The rest are drawn at the edge.
 function errorRange(errors, window) {
@@ -41,7 +42,7 @@ function drawClock({ pen, colour }, { offset, slope, jumps }, [from, to], xOf, y
   pen.stroke();
 }
 
-function drawPlot(canvas, points) {
+function drawPlot(canvas, points, picked) {
   const sheet = surface(canvas, PLOT_HEIGHT);
   const { pen, width, colour } = sheet;
   const window = points.window ?? [0, 0];
@@ -68,22 +69,45 @@ function drawPlot(canvas, points) {
     pen.fill();
   });
   if (points.clock) drawClock(sheet, points.clock, span, xOf, yOf);
+  if (plotted[picked]) {
+    pen.strokeStyle = colour("ink");
+    pen.lineWidth = 2;
+    pen.beginPath();
+    pen.arc(...plotted[picked], 7, 0, 2 * Math.PI);
+    pen.stroke();
+  }
   return plotted;
 }
 
-// Gives the function that shows { time, error, window, clock }. `pick` gets a clicked point's time and error.
+// Gives the function that shows { time, error, window, clock }. `pick` gets a picked point's time and error.
 export function makePlot(canvas, pick) {
-  let points, plotted;
-  const draw = () => points && canvas.clientWidth && (plotted = drawPlot(canvas, points));
+  let points, plotted, picked;
+  const draw = () => points && canvas.clientWidth && (plotted = drawPlot(canvas, points, picked));
+  function pickPoint(at) {
+    picked = clamp(at, 0, points.time.length - 1);
+    draw();
+    pick(points.time[picked], points.error[picked]);
+  }
+  canvas.tabIndex = 0;
+  canvas.role = "application";
+  canvas.ariaLabel += ". Left, Right, Page Up, Page Down, Home and End play its points.";
+  canvas.addEventListener("keydown", (event) => {
+    const all = points.time.length;
+    const page = Math.ceil(all / PAGES_IN_PLOT);
+    const step = { ArrowLeft: -1, ArrowRight: 1, PageUp: -page, PageDown: page, Home: -all, End: all, Enter: 0 }[event.key];
+    if (step === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    pickPoint(picked + step);
+  });
   canvas.addEventListener("click", (event) => {
     const distances = plotted.map(([x, y]) => Math.hypot(x - event.offsetX, y - event.offsetY));
     const nearest = distances.reduce((best, distance, at) => (distance < distances[best] ? at : best), 0);
-    pick(points.time[nearest], points.error[nearest]);
+    pickPoint(nearest);
   });
   new ResizeObserver(() => requestAnimationFrame(draw)).observe(canvas.closest(".pane"));
   listen("theme", draw);
   return (given) => {
-    points = given;
+    [points, picked] = [given, -1];
     canvas.parentElement.hidden = !points;
     draw();
   };
