@@ -45,7 +45,7 @@ export function tell(message) {
 }
 
 // The modules talk through events: `time` as the audio plays, `seek` on a jump, `theme` on a change of colours,
-// `recording` when one opens.
+// `heard` each second of playing and on a pause, `recording` when one opens.
 const events = new EventTarget();
 export const announce = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 export const listen = (name, handler) => events.addEventListener(name, (event) => handler(event.detail));

@@ -13,6 +13,9 @@ const [systemChoice, recordingChoice, stage] = ["choose-system", "choose-recordi
 const tabs = [...byId("tabs").children];
 const place = () => new URLSearchParams(location.hash.slice(1));
 let opened = null;
+// The address that the page shows, which lags the browser's until `hashchange`.
+let routed = null;
+const overviewPlace = { top: 0, focused: null };
 
 function address(changes) {
   const next = place();
@@ -23,7 +26,12 @@ function address(changes) {
   return `#${next}`;
 }
 
-const remember = (changes) => history.replaceState(null, "", address(changes));
+function remember(changes) {
+  history.replaceState(null, "", address(changes));
+  routed = location.hash;
+}
+
+const rememberMoment = (time, more) => remember({ t: (time / 1000).toFixed(2), ...more });
 
 function openRecording(system, recording) {
   const data = readData(`data-${system}-${recording}`);
@@ -32,7 +40,7 @@ function openRecording(system, recording) {
   }
   const turns = makeTurns(data);
   tabs[0].hidden = !turns.length;
-  openAudio(index.recordings[recording]);
+  openAudio(index.recordings[recording], data);
   openTimeline(data);
   openTranscript(turns, data);
   openFilters(turns, data);
@@ -48,7 +56,16 @@ function openView(name) {
   for (const tab of tabs) tab.ariaSelected = String(tab.dataset.open === stage.dataset.view);
 }
 
+function returnToOverview() {
+  pause();
+  overviewPlace.focused?.focus({ preventScroll: true });
+  scrollTo(0, overviewPlace.top);
+}
+
 function route() {
+  routed = location.hash;
+  const wasOnOverview = stage.hidden;
+  if (wasOnOverview) overviewPlace.focused = document.activeElement;
   const wanted = place();
   const system = Math.max(index.systems.indexOf(wanted.get("system")), 0);
   const only = index.recordings.length === 1 && wanted.has("t");
@@ -57,13 +74,14 @@ function route() {
   stage.hidden = byId("figures").hidden = recording < 0;
   [systemChoice.selectedIndex, recordingChoice.selectedIndex] = [system, recording + 1];
   byId("home").href = `#${new URLSearchParams({ system: index.systems[system] })}`;
-  if (recording < 0) return pause();
+  if (recording < 0) return wasOnOverview || returnToOverview();
   if (opened !== `${system} ${recording}`) openRecording(system, recording);
   opened = `${system} ${recording}`;
   openView(wanted.get("view"));
   chooseFinding(wanted.get("finding") - 1, false);
   const seconds = parseFloat(wanted.get("t"));
   if (Number.isFinite(seconds)) seek(seconds * 1000);
+  remember({ finding: wanted.get("finding") });
 }
 
 function goToFinding({ finding, listenToIt }) {
@@ -102,14 +120,25 @@ const KEYS = {
   },
 };
 
+function isShortcut(event) {
+  // Space is the player's wherever it cannot be typed, so it never presses the button that has the focus.
+  // The audio element answers it by itself.
+  const takers = event.key === " " ? "textarea, input:not([type=checkbox]), audio" : "textarea, input, select";
+  const modified = event.ctrlKey || event.metaKey || event.altKey;
+  return !stage.hidden && !modified && !event.target.closest?.(takers) && Object.hasOwn(KEYS, event.key);
+}
+
+// Some browsers press a button when the key comes up.
+document.addEventListener("keyup", (event) => isShortcut(event) && event.preventDefault());
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") event.target.blur?.();
-  const busy = event.target.closest?.(`input, textarea, select${event.key === " " ? ", button, summary, audio" : ""}`);
-  if (stage.hidden || busy || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(KEYS, event.key)) return;
+  if (!isShortcut(event)) return;
   event.preventDefault();
   KEYS[event.key]();
 });
 document.addEventListener("click", (event) => {
+  const time = event.target.closest("[data-play]")?.dataset.play;
+  if (time) play(Number(time));
   const name = event.target.closest("[data-open]")?.dataset.open;
   if (!name) return;
   openView(name);
@@ -124,7 +153,9 @@ recordingChoice.addEventListener("change", () => {
 byId("theme").addEventListener("click", switchTheme);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => announce("theme"));
 addEventListener("hashchange", route);
+addEventListener("scroll", () => stage.hidden && routed === location.hash && (overviewPlace.top = scrollY));
 listen("finding", goToFinding);
-listen("seek", (time) => remember({ t: (time / 1000).toFixed(2), finding: null }));
+listen("seek", (time) => rememberMoment(time, { finding: null }));
+listen("heard", (time) => !stage.hidden && routed === location.hash && rememberMoment(time));
 makeSortable();
 route();
