@@ -7,6 +7,7 @@ from attrib.errors import InputError
 from attrib.version import __version__
 
 if TYPE_CHECKING:
+    from attrib.api.apply import apply as apply
     from attrib.api.check import check as check
     from attrib.api.convert import convert as convert
     from attrib.api.frames import frames as frames
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 # Each name's module in `api`. It is imported on first use, so that `attrib --help` needs no numpy.
 _HOMES = {name: name for name in ("check", "convert", "frames", "load", "name_speakers", "run", "score")}
-_HOMES |= {"load_uem": "load", "Result": "result", "load_result": "result"}
+_HOMES |= {"apply": "apply", "load_uem": "load", "Result": "result", "load_result": "result"}
 __all__ = ["InputError", "__version__"]
 __all__.extend(_HOMES)
 

@@ -73,16 +73,30 @@ class Places(Options, frozen=True, kw_only=True):
 
     uem: Annotated[Any, File("PATH", "Use only these regions (a UEM file or folder).")] = None
     data: Annotated[Any, File("DIR", "The folder that the file's paths start from.")] = None
-    out: Annotated[Any, File("PATH", "Write the hypothesis with the names that are safe.")] = None
+    out: Annotated[Any, File("PATH", "Write the copy with safe names, or with corrections, here.")] = None
     to: Annotated[
         str | None,
         Option("FORMAT", "Write a folder with a file per recording: rttm|textgrid|stm|seglst|vtt|csv."),
     ] = None
 
 
+class Applying(Options, frozen=True, kw_only=True):
+    ledger: Annotated[Any, File("PATH", "Write the ledger here.  [default: OUT.ledger.json]")] = None
+    derived: Annotated[
+        tuple[str, ...], Several("PATH", "List the lines here that still have what was corrected.")
+    ] = ()
+    system: Annotated[
+        str | None, Option("NAME", "Use only the corrections made on this system's findings.")
+    ] = None
+    side: Annotated[
+        str | None, Choice(("reference", "hypothesis"), "What FILE is, if the log does not tell.")
+    ] = None
+
+
 # Under the headings that --help gives them.
 GROUPS: dict[str, tuple[type[Options], ...]] = {
     "What to print and write": (Printing, Outputs),
+    "Applying corrections": (Applying,),
     "Comparing and guarding": (Decisions,),
     "What is scored": (Places, References),
     "How it is scored": (Settings,),
@@ -99,4 +113,5 @@ _FINISH = (*declared(Outputs), *declared(Execution))
 SCORE = ("uem", *declared(References), *declared(Settings), *READ, *declared(Decisions), *_FINISH)
 RUN = ("data", "baseline", "require", "verify", *_FINISH)
 NAME = ("uem", "threshold", "join_gap", *READ, "json", "out", "to")
+APPLY = ("out", "to", *declared(Applying), "join_gap", *READ)
 CONVERT = ("to", "join_gap", *READ)

@@ -6,10 +6,12 @@ import msgspec
 
 from attrib.api.name_speakers import Names
 from attrib.api.result import Result
+from attrib.corrections.ledger import Ledger
+from attrib.corrections.log import Log
 from attrib.formats.benchmark import Benchmark
 from tests.support import ROOT
 
-TYPES = {"result": Result, "names": Names, "benchmark": Benchmark}
+TYPES = {"result": Result, "names": Names, "benchmark": Benchmark, "review": Log, "ledger": Ledger}
 
 
 def schema_path(name):

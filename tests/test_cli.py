@@ -12,6 +12,7 @@ from tests.formats.samples import FILES
 from tests.support import DEMO, command, records, rttm
 
 FUNCTIONS = {"score": "score", "run": "run", "name": "name_speakers", "check": "check", "convert": "convert"}
+FUNCTIONS["apply"] = "apply"
 
 
 @pytest.fixture

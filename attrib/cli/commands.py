@@ -11,7 +11,7 @@ import attrib
 from attrib.cli.console import progress_bar, tell
 from attrib.cli.parameters import GroupedCommand, with_options
 from attrib.errors import InputError, plural
-from attrib.options import CONVERT, NAME, PRINTING, READ, RUN, SCORE
+from attrib.options import APPLY, CONVERT, NAME, PRINTING, READ, RUN, SCORE
 from attrib.report.layout import printable, wrap
 
 if TYPE_CHECKING:
@@ -87,6 +87,19 @@ def check(paths: tuple[str, ...], **options: Any) -> None:
 def convert(source: str, out: str, **options: Any) -> None:
     """Write IN as RTTM, TextGrid, STM, SegLST, WebVTT or CSV."""
     tell("Notice", attrib.convert(source, out, **options))
+
+
+@commands.command()
+@click.argument("log")
+@click.argument("file")
+@with_options(*APPLY)
+def apply(log: str, file: str, **options: Any) -> None:
+    """Write a reference or hypothesis with a review log's corrections."""
+    ledger = attrib.apply(log, file, **options)
+    for line in ledger.lines():
+        click.echo(printable(line))
+    tell("Notice", ledger.notices)
+    sys.exit(1 if ledger.unplaced else 0)
 
 
 def _take_stdout_json(options: dict[str, Any]) -> bool:
