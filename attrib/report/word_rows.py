@@ -43,17 +43,6 @@ def aligned(joins: Joins) -> Aligned:
     return Aligned(*rows[:, position.argsort(kind="stable")])
 
 
-def shown(words: Words) -> Array:
-    """Each word as the file wrote it, or normalised where one token became several words or the reverse."""
-    text = words.text
-    spelled = np.array(words.lexicon.spellings(), object)[words.token]
-    written = np.array(text.vocabulary, object)[text.token[words.source]]
-    whole = np.bincount(words.source, minlength=len(text.token))[words.source] == 1
-    if words.span is not None:
-        whole &= words.span == 1
-    return np.where(whole, written, spelled)
-
-
 def seconds_of(words: Words) -> Floats:
     """Starts above ends, NaN without times."""
     return words.times / SECOND if words.timed else np.full((2, len(words)), np.nan)

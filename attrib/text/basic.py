@@ -42,6 +42,10 @@ def opens_unintelligible(token: str) -> bool:
     return is_unintelligible(token) or is_unintelligible(token + "]")
 
 
+def is_sign(token: str) -> bool:
+    return not basic(token) and not holds_tag(token)
+
+
 def is_tag(text: str) -> bool:
     return bool(pattern(rf"(?i)\W*?(?:{_TAG})\W*").fullmatch(text))
 

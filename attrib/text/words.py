@@ -12,7 +12,7 @@ from attrib.arrays import Ints, Mask, expand, running_total
 from attrib.errors import InputError
 from attrib.settings import Settings
 from attrib.spans import SECOND, breaks, lengths
-from attrib.text.basic import basic, characters, holds_tag, is_tag, opens_tag
+from attrib.text.basic import basic, characters, holds_tag, is_sign, is_tag, opens_tag
 from attrib.text.conventions import runs_on, without_marks
 from attrib.text.order import row_places
 from attrib.text.own import own_rule
@@ -138,7 +138,13 @@ class Words:
         first = self.source[words]
         every = first if self.span is None else expand(first, first + self.span[words])[1]
         sources = list(dict.fromkeys(every.tolist()))
-        return [self.text.vocabulary[token] for token in self.text.token[sources].tolist()]
+        vocabulary, token = self.text.vocabulary, self.text.token
+        written = [vocabulary[each] for each in token[sources].tolist()]
+        for at in range(len(sources) - 1, 0, -1):
+            # A sign between two of the words is not scored, but `x < 5` means nothing without it.
+            if sources[at] - sources[at - 1] == 2 and is_sign(between := vocabulary[token[sources[at] - 1]]):
+                written.insert(at, between)
+        return written
 
 
 def make_words(text: Text, lexicon: Lexicon, settings: Settings) -> Words:

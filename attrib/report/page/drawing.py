@@ -15,9 +15,9 @@ from attrib.matching.joins import Joins
 from attrib.metrics.findings import Finding
 from attrib.metrics.streaming import live_sample
 from attrib.metrics.stretches import error_spans, overlap_spans, spans_where
-from attrib.report.word_rows import shown
 from attrib.result import System
 from attrib.spans import SECOND
+from attrib.text.as_written import as_written
 from attrib.text.words import Words
 
 _PAUSE_BETWEEN_TURNS = SECOND
@@ -105,9 +105,13 @@ def _words(joins: Joins) -> dict[str, Any]:
     for number, (words, classes, turn) in enumerate(
         zip(joins.words, (join.reference_class, join.hypothesis_class), _turns(joins), strict=True)
     ):
+        written = as_written(words)
         sides.append(
             {
-                "text": " ".join(shown(words).tolist()),
+                "text": " ".join(written.pieces),
+                "joined": written.joined,
+                "before": written.before,
+                "after": written.after,
                 "speaker": words.speaker.tolist(),
                 "class": _digits(classes),
                 "region": _digits(joins.word_regions[number]) if joins.has_word_times else None,
