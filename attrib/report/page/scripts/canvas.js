@@ -2,6 +2,8 @@
 import { clock } from "./dom.js";
 
 const TIME_STEPS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
+// More letters than any gutter holds, and how many stay on each side of the one that tells a name apart.
+const [MOST_LETTERS, TELLING_MARGIN] = [40, 1];
 
 // A cleared, sharp drawing surface in CSS pixels, with the theme's colours.
 export function surface(canvas, height) {
@@ -37,12 +39,18 @@ export function drawTimeAxis({ pen, colour }, from, to, box, labelY) {
   }
 }
 
-export function fitted(pen, text, width) {
-  let shown = [...text].slice(0, 40);
-  if (pen.measureText(text).width <= width) return text;
-  while (shown.length > 2 && pen.measureText(`${shown.join("")}…`).width > width) {
-    // Labels such as SPEAKER_07 differ at the end, so the middle goes.
-    shown.splice(shown.length - 3, 1);
-  }
-  return `${shown.slice(0, -2).join("")}…${[...text].slice(-2).join("")}`;
+// Letters go from the end, and then from before the place where the name parts from its most alike.
+export function fitted(pen, name, width, others) {
+  const fits = (text) => pen.measureText(text).width <= width;
+  if (fits(name)) return name;
+  const letters = [...name];
+  const partsAt = (other) => [...other, ""].findIndex((letter, at) => letter !== letters[at]);
+  const telling = Math.max(0, ...others.filter((other) => other !== name).map(partsAt));
+  const from = Math.max(telling - TELLING_MARGIN, 0);
+  let [head, end] = [Math.min(from, MOST_LETTERS), Math.min(letters.length, from + MOST_LETTERS)];
+  const part = (start, stop, next) => letters.slice(start, stop).join("") + (stop < next ? "…" : "");
+  const shown = () => part(0, head, from) + part(from, end, letters.length);
+  while (!fits(shown()) && end > telling + 1 + TELLING_MARGIN) end--;
+  while (!fits(shown()) && head > 0) head--;
+  return shown();
 }

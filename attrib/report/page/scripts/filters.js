@@ -1,5 +1,6 @@
 // Search, and filters by class, speaker and region. A turn is shown if one of its words passes them all.
 import { byId, counted, element, fillSelect, index, spoken } from "./dom.js";
+import { isSearchable, passagesOf, wordsMatching } from "./search.js";
 import { showTurns } from "./transcript.js";
 import { isCounted } from "./words.js";
 
@@ -7,8 +8,7 @@ const [search, speakerFilter, regionFilter] = ["search", "filter-speaker", "filt
 const chosenClasses = new Set();
 let allTurns = [];
 let hits = [];
-
-const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+let passages = null;
 
 function classButton(kind, count) {
   const button = element("button", "chip", element("span", `sample ${kind}`, spoken(kind)), " ");
@@ -23,6 +23,7 @@ function classButton(kind, count) {
 
 export function openFilters(turns, { people, labels, words }) {
   allTurns = turns;
+  passages = null;
   const counts = Object.fromEntries(index.classes.map((kind) => [kind, 0]));
   for (const turn of turns) for (const word of turn.sides.flat()) counts[word.kind] += isCounted(word);
   byId("filter-class").replaceChildren(...index.classes.map((kind) => classButton(kind, counts[kind])));
@@ -45,19 +46,6 @@ export function clearFilters(always = false) {
   applyFilters();
 }
 
-// The words that the query touches. It may run over several, but has to begin where a word does.
-function matching(words, query) {
-  const texts = words.map((word) => (word.folded ??= folded(word.text)));
-  const joined = texts.join("");
-  if (!joined.includes(query)) return [];
-  let [offset, until] = [0, 0];
-  return words.filter((_, at) => {
-    if (joined.startsWith(query, offset)) until = offset + query.length;
-    offset += texts[at].length;
-    return offset - texts[at].length < until;
-  });
-}
-
 function passes(word) {
   const isSpeaker = (each) => each && `${each.side} ${each.speaker}` === speakerFilter.value;
   const owner = isCounted(word) ? word : word.partner;
@@ -72,10 +60,10 @@ function applyFilters() {
   for (const button of byId("filter-class").children) button.ariaPressed = String(chosenClasses.has(button.value));
   for (const word of hits) word.element.classList.remove("hit");
   hits = [];
-  const query = folded(search.value);
+  const found = isSearchable(search.value) && wordsMatching((passages ??= passagesOf(allTurns)), search.value);
   const passing = (turn) => {
-    const words = turn.sides.flatMap((side) => (query ? matching(side, query) : side)).filter(passes);
-    if (query) hits.push(...words);
+    const words = turn.sides.flat().filter((word) => (!found || found.has(word)) && passes(word));
+    if (found) hits.push(...words);
     return words.length;
   };
   const turns = isFiltering() ? allTurns.filter(passing) : allTurns;

@@ -23,7 +23,7 @@ function makeLanes({ people, labels, wrongNames, activity }) {
   const [said, heard] = [spansBySpeaker(activity.said, people), spansBySpeaker(activity.heard, labels)];
   const labelLane = (at, gap) => {
     const wrong = wrongNames.includes(labels[at]);
-    return { name: `${wrong ? "! " : ""}${labels[at]}`, spans: heard[at], colour: "heard", gap, tint: wrong && "misrecognized" };
+    return { name: labels[at], flag: wrong ? "! " : "", spans: heard[at], colour: "heard", gap, tint: wrong && "misrecognized" };
   };
   const mapped = new Set(activity.mapping);
   const lanes = people.flatMap((name, at) => [
@@ -108,6 +108,7 @@ function drawTimeline() {
   drawTimeAxis(sheet, view.from, view.to, box, AXIS / 2);
   fill(view.overlap, colour("overlap"), box.top, box.height, 0);
   const [ink, muted] = [colour("ink"), colour("muted")];
+  const names = view.lanes.map((lane) => lane.name);
   let y = AXIS;
   pen.textAlign = "right";
   for (const lane of view.lanes) {
@@ -115,7 +116,9 @@ function drawTimeline() {
     fill(lane.spans, colour(lane.colour), y + 2, lane.bold ? LANE - 3 : LANE - 6);
     pen.font = `${lane.bold ? "600 12px" : "11px"} system-ui, sans-serif`;
     pen.fillStyle = lane.bold ? ink : lane.tint ? colour(lane.tint) : muted;
-    pen.fillText(fitted(pen, lane.name, box.left - 10), box.left - 8, y + LANE / 2);
+    const flag = lane.flag ?? "";
+    const name = fitted(pen, lane.name, box.left - 10 - pen.measureText(flag).width, names);
+    pen.fillText(`${flag}\u2068${name}\u2069`, box.left - 8, y + LANE / 2);
     y += LANE;
   }
   fill(view.unscored, colour("unscored"), box.top, box.height, 0);

@@ -8,6 +8,10 @@ const SIDES = ["reference's", "system's"];
 const transcript = byId("transcript");
 const marks = { current: [], partner: [], picked: [] };
 let shownTurns = [];
+// The word that the reader is at, and the one that they were at before filtering.
+let [readerAt, readerWasAt] = [null, null];
+let turnCount = 0;
+let revealing = null;
 let timed = { words: [], starts: [] };
 
 // A long meeting has tens of thousands of words, so each is copied from a blank of its class.
@@ -32,7 +36,10 @@ function sideElement(turn, side) {
     // A label is shown where it is not the one mapped to this person, and where that one returns.
     if (side && word.speaker !== label) text.append(element("bdi", "label", word.name), " ");
     label = word.speaker;
-    text.append(wordElement(word), " ");
+    if (word.before) text.append(element("span", "aside", word.before));
+    text.append(wordElement(word));
+    if (word.after) text.append(element("span", "aside", word.after));
+    text.append(word.gap);
   }
   return text;
 }
@@ -41,13 +48,14 @@ function turnElement(turn, { labels, wrongNames }) {
   const who = element("div", "who", element("bdi", "person", turn.person ?? "System only"));
   if (labels[turn.label] !== undefined && labels[turn.label] !== turn.person) {
     const wrong = wrongNames.includes(labels[turn.label]);
-    who.append(element("bdi", wrong ? "alias wrong" : "alias", `${wrong ? "! called" : "as"} ${labels[turn.label]}`));
+    who.append(element("span", wrong ? "alias wrong" : "alias", wrong ? "! called " : "as ", element("bdi", "", labels[turn.label])));
   }
   if (turn.start !== null) who.append(element("time", "", clock(turn.start)));
   return element("div", "turn", who, sideElement(turn, 0), sideElement(turn, 1));
 }
 
 export function openTranscript(turns, data) {
+  [shownTurns, readerAt, readerWasAt, turnCount] = [[], null, null, turns.length];
   for (const turn of turns) turn.element = turnElement(turn, data);
   const [said, heard] = [0, 1].map((side) => turns.flatMap((turn) => turn.sides[side]));
   const words = (said[0]?.start ?? null) === null ? heard.filter((word) => word.start !== null) : said;
@@ -56,6 +64,11 @@ export function openTranscript(turns, data) {
 
 // Blocks out of sight are not laid out, which keeps a long meeting quick.
 export function showTurns(turns) {
+  if (shownTurns.length && !(readerAt && isInSight(readerAt.element))) readerAt = firstInSight();
+  if (shownTurns.length === turnCount) readerWasAt = readerAt;
+  if (!shownTurns.length) readerAt = readerWasAt;
+  // A narrower list is read from its top. A wider one keeps the reader's place.
+  const keepsPlace = readerAt && turns.length >= shownTurns.length;
   shownTurns = turns;
   const blocks = [];
   for (let at = 0; at < turns.length; at += TURNS_IN_BLOCK) {
@@ -63,6 +76,8 @@ export function showTurns(turns) {
   }
   transcript.replaceChildren(...(turns.length ? blocks : [element("p", "empty", "No turn matches.")]));
   transcript.scrollTop = 0;
+  revealing = null;
+  if (keepsPlace) reveal(readerAt.element);
 }
 
 function mark(name, targets) {
@@ -71,13 +86,19 @@ function mark(name, targets) {
   for (const target of marks[name]) target.classList.add(name);
 }
 
-function reveal(target, tries = 3) {
-  if (!target.isConnected || !transcript.clientHeight) return;
+function isInSight(target) {
   const [box, frame] = [target.getBoundingClientRect(), transcript.getBoundingClientRect()];
-  if (box.top >= frame.top && box.bottom <= frame.bottom - 8) return;
-  transcript.scrollTop += box.top - frame.top - frame.height / 5;
+  return box.top >= frame.top && box.bottom <= frame.bottom - 8;
+}
+
+function reveal(target, tries = 3) {
+  revealing = target;
+  if (!target.isConnected || !transcript.clientHeight) return;
+  if (isInSight(target)) return;
+  const frame = transcript.getBoundingClientRect();
+  transcript.scrollTop += target.getBoundingClientRect().top - frame.top - frame.height / 5;
   // Blocks take their true height once they are in sight, which moves the target.
-  if (tries) requestAnimationFrame(() => requestAnimationFrame(() => reveal(target, tries - 1)));
+  if (tries) requestAnimationFrame(() => requestAnimationFrame(() => revealing === target && reveal(target, tries - 1)));
 }
 
 const wordAt = (time) => timed.words[Math.max(rankOf(timed.starts, time + 1) - 1, 0)];
@@ -108,8 +129,11 @@ function playWord(clicked, fromOtherSide) {
   clicking = false;
 }
 
+// Right-to-left text would otherwise carry off the punctuation and numbers beside it.
+const isolated = (text) => `\u2068${text}\u2069`;
+
 function describe(word) {
-  const line = (each) => `${each.name}: “${each.text}”${each.start === null ? "" : ` at ${clock(each.start, 2)}`}`;
+  const line = (each) => `${isolated(each.name)}: “${isolated(each.text)}”${each.start === null ? "" : ` at ${clock(each.start, 2)}`}`;
   const pair = [word, word.partner].filter(Boolean).sort((a, b) => a.side - b.side);
   return [spoken(word.kind), ...pair.map((each) => `${each.side ? "System" : "Reference"}, ${line(each)}`)].join("\n");
 }
@@ -131,11 +155,12 @@ function neighbour(word, key) {
 function firstInSight() {
   const top = transcript.getBoundingClientRect().top;
   const block = [...transcript.children].find((each) => each.getBoundingClientRect().bottom > top);
-  const turn = [...block.children].find((each) => each.getBoundingClientRect().bottom > top);
+  const turn = [...(block?.children ?? [])].find((each) => each.getBoundingClientRect().bottom > top);
   return turn?.querySelector(".word")?.word;
 }
 
 function focusWord(word) {
+  readerAt = word;
   word.element.tabIndex = -1;
   word.element.focus({ preventScroll: true });
 }

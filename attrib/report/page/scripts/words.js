@@ -2,8 +2,14 @@
 import { index } from "./dom.js";
 
 function sideWords(columns, side, names) {
+  const joined = new Set(columns.joined);
   return (columns.text ? columns.text.split(" ") : []).map((text, at) => ({
     text,
+    // Unscored text on either side, and what parts the word from the next.
+    before: columns.before[at] ? `${columns.before[at]} ` : "",
+    after: columns.after[at] ? ` ${columns.after[at]}` : "",
+    gap: joined.has(at) ? "" : " ",
+    order: at,
     side,
     speaker: columns.speaker[at],
     name: names[columns.speaker[at]],
