@@ -163,7 +163,7 @@ def test_the_share_of_a_label_that_was_checked():
 
 def test_swapped_names_are_not_called_the_right_speaker(tmp_path):
     page = tmp_path / "page.html"
-    done = command("score", DEMO / "reference", DEMO / "planted", "--html", page)
+    done = command("score", DEMO / "reference", DEMO / "planted", "--full", "--html", page)
     for view in (" ".join(done.stdout.split()), page.read_text()):
         assert "once the names are corrected" in view and "under the right speaker" not in view
 
