@@ -7,15 +7,21 @@ const [comparePane, rivalChoice] = ["pane-compare", "choose-rival"].map(byId);
 let openSystem = null;
 let isCompared = false;
 
+const bare = (word) => word.text.toLowerCase().replace(/^\p{P}+|\p{P}+$/gu, "");
+
+// Tells the repeats of a name apart.
+function numbering() {
+  const seen = new Map();
+  return (name) => `${seen.set(name, (seen.get(name) ?? 0) + 1).get(name)} ${name}`;
+}
+
 // A name for each turn that is the same for every system. Words that only a system has are named after the turn before.
 function placedTurns(data) {
-  const seen = new Map();
+  const number = numbering();
   let place = "";
   return makeTurns(data).map((turn) => {
     if (turn.person === null) return { turn, place: `after ${place}` };
-    const opening = `${turn.sides[0][0].start} ${turn.person}`;
-    seen.set(opening, (seen.get(opening) ?? 0) + 1);
-    place = `${seen.get(opening)} ${opening}`;
+    place = number(`${turn.sides[0][0].start} ${turn.person}`);
     return { turn, place };
   });
 }
@@ -42,31 +48,29 @@ function comparedRows(pair) {
   return [...rows.values()].sort((a, b) => a.order - b.order);
 }
 
-// What a system did wrong in a row. Its own labels, case and punctuation are no difference.
-function mistakes(row, system, { mapping }) {
-  const bare = (word) => word.text.toLowerCase().replace(/^\p{P}+|\p{P}+$/gu, "");
-  const outcome = ({ kind, partner }) => {
-    if (kind === "wrong_speaker") return mapping.indexOf(partner.speaker);
-    return kind === "misrecognized" ? bare(partner) : "";
-  };
-  const wrong = row.said[system].map((word, at) => [word, `${at} ${word.kind} ${outcome(word)}`]);
-  const spare = row.heard[system].filter((word) => !word.partner);
-  const repeats = (word, at) => spare.slice(0, at).filter((earlier) => earlier.text === word.text).length;
-  return new Map([
-    ...wrong.filter(([word]) => word.kind !== "correct"),
-    ...spare.map((word, at) => [word, `spare ${bare(word)} ${repeats(word, at)}`]),
-  ]);
+// Words by their text and its repeats, since the reference's alternatives shift their places from one system to the next.
+function byText(words) {
+  const number = numbering();
+  return new Map(words.map((word) => [number(bare(word)), word]));
+}
+
+// What a system made of a word. Its own labels, case and punctuation are no difference.
+function outcome(word, { mapping }) {
+  if (!word || word.kind === "correct") return "";
+  if (word.kind === "wrong_speaker") return `given to ${mapping.indexOf(word.partner.speaker)}`;
+  return word.kind === "misrecognized" ? `heard as ${bare(word.partner)}` : word.kind;
 }
 
 // The words of the mistakes that only one of the two systems made.
 function differingWords(row, pair) {
-  const made = pair.map((data, system) => mistakes(row, system, data.words));
-  const words = made.flatMap((mine, system) => {
-    const theirs = new Set(made[1 - system].values());
-    const own = [...mine.keys()].filter((word) => !theirs.has(mine.get(word)));
-    return [...own, ...own.map((word) => row.said[1 - system][row.said[system].indexOf(word)])];
+  const spare = row.heard.map((words) => words.filter((word) => !word.partner));
+  const differing = [row.said, spare].flatMap((sides) => {
+    const [mine, theirs] = sides.map(byText);
+    return [...mine.keys(), ...theirs.keys()]
+      .map((key) => [mine.get(key), theirs.get(key)])
+      .filter(([a, b]) => outcome(a, pair[0].words) !== outcome(b, pair[1].words));
   });
-  return new Set(words.filter(Boolean).flatMap((word) => [word, word.partner]));
+  return new Set(differing.flat().filter(Boolean).flatMap((word) => [word, word.partner]));
 }
 
 function comparedCell(words, title, differing) {
