@@ -92,6 +92,16 @@ def test_the_same_words_under_another_person_are_a_difference(visit, tmp_path):
     ]
 
 
+def test_a_choice_among_the_references_alternatives_is_no_difference(visit, tmp_path):
+    reference = {"m": [SAID[0], ("Ann", 10, 14, "{ well then / @ } the kiln is hot")]}
+    systems = {
+        "long": {"m": [SAID[0], ("Ann", 10, 14, "well then the film is hot")]},
+        "short": {"m": [SAID[0], ("Ann", 10, 14, "the film is not")]},
+    }
+    page = visit(report(tmp_path, reference, systems), "recording=m&view=compare")
+    assert page.locator("#compared .differs").all_text_contents() == ["hot", "hot", "not"]
+
+
 def test_one_system_carries_no_comparison(tmp_path):
     score(SAID, SAID, html=tmp_path / "page.html")
     assert "choose-rival" not in (tmp_path / "page.html").read_text("utf-8")
@@ -102,6 +112,7 @@ def test_six_systems_fit_a_laptop(visit, tmp_path):
     attrib.score(DEMO / "reference", folders, html=tmp_path / "page.html")
     page = visit(tmp_path / "page.html", viewport={"width": 1280, "height": 800})
     assert page.locator(".overview:visible th:text-is('speech-service-5')").count() == 1
+    assert page.locator(".duels:visible .panel").count() == 5
     assert page.eval_on_selector_all(".scroll", CUT_OFF) == 0
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from attrib.decisions.figures import find
 from attrib.metrics.measure import Figure
 from attrib.metrics.registry import FIGURES
+from attrib.report import grids
 from attrib.result import ResultRecord, System
 
 
@@ -22,6 +23,12 @@ def differences(result: ResultRecord, system: System) -> list[Difference]:
         if other is not system
         for measure in _leading_measures(system, other)
     ]
+
+
+def own_duels(result: ResultRecord, system: System) -> list[grids.Duel]:
+    """Those that the system is in: all the pairs of six systems would bury the rest of its overview."""
+    pairs = dict.fromkeys((each.a, each.b) for each in result.comparisons)
+    return [duel for pair, duel in zip(pairs, grids.duels(result), strict=True) if system.name in pair]
 
 
 def _leading_measures(system: System, other: System) -> list[str]:

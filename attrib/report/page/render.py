@@ -16,7 +16,7 @@ from attrib.matching.words.join import CLASSES
 from attrib.metrics.registry import FIGURES, FINDING_TITLES
 from attrib.report import grids, sentences, streaming
 from attrib.report.page.cards import cards
-from attrib.report.page.differences import differences
+from attrib.report.page.differences import differences, own_duels
 from attrib.report.page.drawing import drawings
 from attrib.report.page.matrix import name_matrix, word_matrix
 from attrib.result import System
@@ -34,7 +34,7 @@ def render_page(result: ResultWithEvidence, audio: dict[str, str]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (cards, differences, find, name_matrix, plural, some, timestamp, word_matrix)
+    helpers = (cards, differences, find, name_matrix, own_duels, plural, some, timestamp, word_matrix)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"sentences": sentences, "grids": grids, "link": _link, "FIGURES": FIGURES}
     environment.globals |= {"FINDING_TITLES": FINDING_TITLES, "streaming": streaming}
