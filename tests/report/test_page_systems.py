@@ -102,6 +102,14 @@ def test_a_choice_among_the_references_alternatives_is_no_difference(visit, tmp_
     assert page.locator("#compared .differs").all_text_contents() == ["hot", "hot", "not"]
 
 
+def test_compared_text_is_shown_as_written(visit, tmp_path):
+    said, heard = "our R&D says x < 5", "our R&D said x < 5"
+    systems = {"right": {"m": saying(said)}, "wrong": {"m": saying(heard)}}
+    page = visit(report(tmp_path, {"m": saying(said)}, systems), "recording=m&view=compare")
+    cells = [text.strip() for text in page.locator("#compared p").all_text_contents()]
+    assert cells == [said, f"Ann {said}", f"Ann {heard}"]
+
+
 def test_one_system_carries_no_comparison(tmp_path):
     score(SAID, SAID, html=tmp_path / "page.html")
     assert "choose-rival" not in (tmp_path / "page.html").read_text("utf-8")

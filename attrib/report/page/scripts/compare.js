@@ -80,7 +80,7 @@ function comparedCell(words, title, differing) {
     if (word.side && word.name !== words[at - 1]?.name) cell.append(element("bdi", "label", word.name), " ");
     const shown = element("span", `word ${word.side ? word.kind : ""}${differing.has(word) ? " differs" : ""}`, word.text);
     shown.start = word.start ?? word.partner?.start ?? null;
-    cell.append(shown, " ");
+    cell.append(word.before, shown, word.after, words[at + 1]?.order === word.order + 1 ? word.gap : " ");
   });
   return cell;
 }
