@@ -19,6 +19,8 @@ class Finding(Record, frozen=True, kw_only=True):
     # Seconds; None when the words have no times.
     time: float | None
     end: float | None
+    # Its first word among the reference's scored words, or the nearest one, counted from 0.
+    word: int | None = None
     kind: str
     # About how many words are affected.
     severity: float
@@ -61,6 +63,7 @@ def finding_about(
         recording=joins.recording.id,
         time=time,
         end=end,
+        word=int(quoted.reference.min()) if len(quoted.reference) else _nearest_word(joins, words),
         kind=kind,
         severity=float(severity),
         speakers=said,
@@ -70,6 +73,19 @@ def finding_about(
         hypothesis=quote_words(joins.words.hypothesis, quoted.hypothesis),
         detail=detail,
     )
+
+
+def _nearest_word(joins: Joins, spare: Ints) -> int | None:
+    """The reference's word that is nearest to words that only the hypothesis has."""
+    said, heard = joins.words
+    if joins.has_word_times and len(said):
+        order, middles = said.by_time
+        moment = heard.middle[spare[0]]
+        after = int(middles.searchsorted(moment))
+        return int(min(order[max(after - 1, 0) : after + 1], key=lambda at: abs(said.middle[at] - moment)))
+    partner = joins.word_join.partner
+    paired = (partner >= 0).nonzero()[0]
+    return int(paired[abs(partner[paired] - spare[0]).argmin()]) if len(paired) else None
 
 
 def given_to(
