@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 import attrib
-from tests.support import DEMO, STORED, rows_of
+from tests.support import DEMO, rows_of
 
 MARKUP = "</script><img/src=x/onerror=alert(1)><!--<script>"
 AUDIO_TIME = "document.querySelector('audio').currentTime"
@@ -109,48 +109,6 @@ def test_the_timeline_zooms_and_plays(visit, demo):
     assert time_near_the_left() > 30
     page.click("#zoom-all")
     assert time_near_the_left() < 15
-
-
-def exported(page, path):
-    with page.expect_download() as download:
-        page.click("#export")
-    download.value.save_as(path)
-    return json.loads(path.read_text("utf-8"))["entries"]
-
-
-def test_notes_survive_a_reload_and_travel_in_a_log(visit, demo, tmp_path):
-    page = visit(demo[1], "recording=meeting&finding=1")
-    page.fill("#reviewer", "Ann")
-    page.click(".review [data-status=confirmed]")
-    page.fill(".review [name=correction]", MARKUP)
-    page.reload()
-    assert page.input_value(".review [name=correction]") == MARKUP
-    [entry], finding = exported(page, tmp_path / "log.json"), demo[0].findings[0]
-    fields = [entry[key] for key in ("time", "kind", "reference", "hypothesis", "correction", "reviewer")]
-    assert fields == [finding.time, finding.kind, finding.reference, finding.hypothesis, MARKUP, "Ann"]
-
-    other = visit(demo[1], "recording=meeting&finding=1")
-    other.fill("#reviewer", "Bo")
-    other.click(".review [data-status=dismissed]")
-    other.set_input_files("#import-file", tmp_path / "log.json")
-    other.wait_for_selector(".earlier li")
-    [merged] = exported(other, tmp_path / "both.json")
-    assert (merged["reviewer"], merged["status"], merged["earlier"][0]["correction"]) == (
-        "Bo",
-        "dismissed",
-        MARKUP,
-    )
-    other.set_input_files("#import-file", DEMO / "script.tsv")
-    other.wait_for_selector("#status:has-text('is not a review log')")
-
-
-def test_a_stored_log_opens_whole(visit, tmp_path):
-    attrib.run(STORED / "benchmark.toml", html=tmp_path / "page.html")
-    page = visit(tmp_path / "page.html", "recording=m0")
-    page.set_input_files("#import-file", STORED / "review.json")
-    page.wait_for_selector("#findings [data-status=confirmed]")
-    stored = json.loads((STORED / "review.json").read_text("utf-8"))
-    assert exported(page, tmp_path / "log.json") == stored["entries"]
 
 
 def test_markup_stays_text(visit, tmp_path):

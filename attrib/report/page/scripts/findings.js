@@ -1,10 +1,13 @@
-// The findings, worst first, and the form for judging the chosen one.
+// The findings, worst first, and the keys that step through them and judge them.
 import { announce, byId, clock, element, fillSelect, index, listen } from "./dom.js";
-import { entryFor, judge } from "./log.js";
+import { attachForm, editCorrection, judge, showJudgements } from "./judging.js";
+import { findingsOf } from "./matching.js";
+import { startStopwatch } from "./stopwatch.js";
 
 const findingList = byId("findings");
 const kindFilter = byId("filter-kind");
 let findings = [];
+let findingsRecording = null;
 let chosen = null;
 
 function findingElement(finding) {
@@ -23,27 +26,18 @@ function findingElement(finding) {
   return element("li", "", button);
 }
 
-function showJudgement(finding) {
-  const entry = entryFor(finding);
-  const [item, noted] = [finding.element, entry.correction || entry.note ? "noted" : ""];
-  item.dataset.status = entry.status;
-  item.querySelector(".judged").textContent = entry.status || noted;
-  for (const button of item.querySelectorAll("button[data-status]")) {
-    button.ariaPressed = String(button.dataset.status === entry.status);
-  }
-  const line = (each) => `${each.reviewer || "Earlier"}: ${[each.status, each.correction, each.note].filter(Boolean).join(" · ")}`;
-  item.querySelector(".earlier")?.replaceChildren(...entry.earlier.map((each) => element("li", "", line(each))));
-}
-
 export function openFindings(data, system) {
   chosen = null;
-  findings = data.findings.map((finding, number) => ({ ...finding, system, number }));
+  findings = findingsOf(data, system);
+  findingsRecording = byId("choose-recording").value;
   const counts = new Map();
   for (const finding of findings) {
     counts.set(finding.kind, (counts.get(finding.kind) ?? 0) + 1);
     finding.element = findingElement(finding);
-    showJudgement(finding);
   }
+  showJudgements(findings, findingsRecording);
+  startStopwatch(system, findingsRecording);
+  byId("people").replaceChildren(...data.people.map((name) => new Option(name)));
   const kinds = [...counts].map(([kind, count]) => [kind, `${index.titles[kind]} (${count})`]);
   fillSelect(kindFilter, [["", `All ${findings.length}, worst first`], ...kinds]);
   listFindings();
@@ -52,32 +46,26 @@ export function openFindings(data, system) {
 const listed = () => findings.filter((finding) => !kindFilter.value || finding.kind === kindFilter.value);
 
 function listFindings() {
+  // The keys must not act on a finding that is out of sight.
+  if (!listed().includes(chosen)) dropChoice();
   const items = listed().map((finding) => finding.element);
   findingList.replaceChildren(...(items.length ? items : [element("li", "empty", "Nothing stands out in this recording.")]));
   findingList.scrollTop = 0;
 }
 
-function attachForm(finding) {
-  findingList.querySelector(".review")?.remove();
-  const form = byId("review-form").content.firstElementChild.cloneNode(true);
-  for (const field of form.querySelectorAll("[name]")) {
-    field.value = entryFor(finding)[field.name];
-    field.addEventListener("input", () => {
-      judge(finding, { [field.name]: field.value });
-      showJudgement(finding);
-    });
-  }
-  for (const button of form.querySelectorAll("button")) {
-    button.addEventListener("click", () => setStatus(button.dataset.status));
-  }
-  finding.element.append(form);
-  showJudgement(finding);
+function dropChoice() {
+  chosen?.element.classList.remove("chosen");
+  chosen?.element.querySelector(".review")?.remove();
+  chosen = null;
 }
 
 export function chooseFinding(number, listenToIt) {
   if (!findings[number]) return;
-  chosen?.element.classList.remove("chosen");
-  chosen?.element.querySelector(".review")?.remove();
+  if (!listed().includes(findings[number])) {
+    kindFilter.value = "";
+    listFindings();
+  }
+  dropChoice();
   chosen = findings[number];
   chosen.element.classList.add("chosen");
   attachForm(chosen);
@@ -85,23 +73,31 @@ export function chooseFinding(number, listenToIt) {
   chosen.element.scrollIntoView({ block: "nearest" });
 }
 
-export function stepFinding(step) {
+function stepFinding(step) {
   const choices = listed();
   const at = choices.indexOf(chosen);
   const next = choices.at(at < 0 ? Math.min(step, 0) : (at + step) % choices.length);
   if (next) chooseFinding(next.number, true);
 }
 
-export function setStatus(status) {
-  if (!chosen) return;
-  judge(chosen, { status: entryFor(chosen).status === status ? "" : status });
-  showJudgement(chosen);
-}
+const FINDING_KEYS = {
+  n: () => stepFinding(1),
+  p: () => stepFinding(-1),
+  j: () => stepFinding(1),
+  k: () => stepFinding(-1),
+  c: () => chosen && judge(chosen, "status", "confirmed"),
+  d: () => chosen && judge(chosen, "status", "dismissed"),
+  e: () => chosen && editCorrection(),
+};
 
+document.addEventListener("keydown", (event) => {
+  const busy = event.target.closest?.("input, textarea, select") || event.ctrlKey || event.metaKey || event.altKey;
+  if (busy || byId("recording").hidden || !Object.hasOwn(FINDING_KEYS, event.key)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  FINDING_KEYS[event.key]();
+});
 kindFilter.addEventListener("input", listFindings);
 byId("next").addEventListener("click", () => stepFinding(1));
 byId("previous").addEventListener("click", () => stepFinding(-1));
-listen("log", () => {
-  findings.forEach(showJudgement);
-  if (chosen) attachForm(chosen);
-});
+listen("log", () => showJudgements(findings, findingsRecording));

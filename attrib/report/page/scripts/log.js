@@ -1,95 +1,80 @@
-// The review log: kept in the browser, exported and imported as JSON. docs/review.md has its format.
+// The review log: events that are only ever added to, kept in the browser, exported and imported as JSON.
 import { announce, byId, counted, element, index, tell } from "./dom.js";
+import { eventsOfLog, LOG_VERSION, oldestFirst } from "./events.js";
+import { countUnmatched, entriesOf } from "./matching.js";
 
-const LOG_VERSION = 1;
-const PREFIX = `attrib-review ${index.fingerprint} `;
-const IDENTITY = ["system", "recording", "time", "kind", "reference", "hypothesis", "detail"];
-const JUDGEMENT = ["status", "correction", "note", "reviewer", "updated"];
+// Each event has a storage key of its own, so that two tabs never write to the same one.
+const EVENT_PREFIX = `attrib-event ${index.fingerprint} `;
+const V1_PREFIX = `attrib-review ${index.fingerprint} `;
 const reviewer = byId("reviewer");
-// Holds what the browser would not store, so that it can still be exported.
-const unsaved = new Map();
+const eventsById = new Map();
 
-const keyOf = (entry) => PREFIX + JSON.stringify(IDENTITY.map((field) => entry[field] ?? ""));
-const fieldsOf = (entry, fields) => Object.fromEntries(fields.map((field) => [field, entry[field] ?? ""]));
-const gist = (entry) => JSON.stringify(JUDGEMENT.slice(0, -1).map((field) => entry[field] ?? ""));
-const saysSomething = (entry) => entry.status || entry.correction || entry.note || entry.earlier?.length;
+export const wholeLog = () => [...eventsById.values()].sort(oldestFirst);
+export const reviewerName = () => reviewer.value.trim();
 
-function withStorage(action, otherwise) {
+// A browser may refuse storage, or have run out of it. The events in memory can still be exported.
+function withStorage(action) {
   try {
     return action(localStorage);
   } catch {
-    return otherwise();
+    return null;
   }
 }
 
-const stored = (key) => unsaved.get(key) ?? withStorage((storage) => JSON.parse(storage.getItem(key)), () => null);
+const stored = (key) => withStorage((storage) => JSON.parse(storage.getItem(key)));
 
 function store(key, value) {
-  unsaved.delete(key);
-  withStorage(
-    (storage) => storage.setItem(key, JSON.stringify(value)),
-    () => {
-      unsaved.set(key, value);
-      tell("This browser will not keep your notes. Export the log before you close the page.");
-    },
-  );
+  const kept = withStorage((storage) => (storage.setItem(key, JSON.stringify(value)), true));
+  if (!kept) byId("unsaved").hidden = false;
 }
 
-export function entryFor(finding) {
-  const blank = { ...fieldsOf(finding, [...IDENTITY, ...JUDGEMENT]), time: finding.time, earlier: [] };
-  return stored(keyOf(finding)) ?? blank;
+function readStored(key) {
+  const log = key.startsWith(EVENT_PREFIX) ? { events: [stored(key)] } : key.startsWith(V1_PREFIX) ? { entries: [stored(key)] } : null;
+  for (const event of (log && eventsOfLog(log)) ?? []) eventsById.set(event.id, event);
 }
 
-export function judge(finding, changes) {
-  const entry = entryFor(finding);
-  // Someone else's judgement is kept beside the new one.
-  if (entry.reviewer && entry.reviewer !== reviewer.value.trim()) entry.earlier.push(fieldsOf(entry, JUDGEMENT));
-  store(keyOf(finding), { ...entry, ...changes, reviewer: reviewer.value.trim(), updated: new Date().toISOString() });
+const readStorage = () => withStorage(Object.keys)?.forEach(readStored);
+
+function keep(event) {
+  eventsById.set(event.id, event);
+  store(EVENT_PREFIX + event.id, event);
+}
+
+// The event is dated after the one that it replaces, even if that came from a clock that runs ahead.
+export function addEvent(about, field, value, replaced) {
+  const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  const at = new Date(Math.max(Date.now(), replaced ? Date.parse(replaced.at) + 1 : 0)).toISOString();
+  const event = { id, at, reviewer: reviewerName(), about, field, value };
+  keep(event);
+  return event;
 }
 
 function exportLog() {
-  const keys = new Set([...withStorage(Object.keys, () => []), ...unsaved.keys()]);
-  const entries = [...keys].filter((key) => key.startsWith(PREFIX)).map(stored).filter(saysSomething);
-  for (const entry of entries) entry.reviewer ||= reviewer.value.trim();
-  entries.sort((a, b) => a.recording.localeCompare(b.recording) || a.time - b.time);
-  const text = JSON.stringify({ schema_version: LOG_VERSION, fingerprint: index.fingerprint, entries }, null, 1);
+  announce("save");
+  readStorage();
+  const log = { schema_version: LOG_VERSION, fingerprint: index.fingerprint, events: wholeLog() };
   const link = element("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  link.href = URL.createObjectURL(new Blob([JSON.stringify(log, null, 1)], { type: "application/json" }));
   link.download = "attrib-review.json";
   link.click();
-  tell(`Exported ${counted(entries.length, "reviewed finding")}.`);
-}
-
-// The latest judgement stands, and every other is kept as an earlier one.
-function merged(theirs) {
-  const mine = entryFor(theirs);
-  const all = [mine, theirs].flatMap((entry) => [...(entry.earlier ?? []), entry]).map((each) => fieldsOf(each, JUDGEMENT));
-  const given = all.filter(saysSomething).sort((a, b) => a.updated.localeCompare(b.updated));
-  const distinct = given.filter((each, at) => !given.slice(at + 1).some((later) => gist(later) === gist(each)));
-  return { ...mine, ...distinct.at(-1), earlier: distinct.slice(0, -1) };
-}
-
-function isJudgement(entry) {
-  return entry !== null && typeof entry === "object" && JUDGEMENT.every((field) => typeof (entry[field] ?? "") === "string");
-}
-
-function isEntry(entry) {
-  const earlier = entry?.earlier ?? [];
-  return isJudgement(entry) && typeof entry.recording === "string" && Array.isArray(earlier) && earlier.every(isJudgement);
+  tell(`Exported ${counted(entriesOf(log.events).length, "reviewed finding")}.`);
 }
 
 async function importLog(file) {
   const log = await new Response(file).json().catch(() => null);
   if (log?.schema_version > LOG_VERSION) return tell(`${file.name} is from a newer attrib. Upgrade, and write the page again.`);
-  if (!Array.isArray(log?.entries) || !log.entries.every(isEntry)) {
-    return tell(`${file.name} is not a review log. Choose a file that Export log wrote.`);
-  }
-  for (const entry of log.entries) store(keyOf(entry), merged(entry));
-  const foreign = log.fingerprint === index.fingerprint ? "" : " They were made against another reference.";
-  if (!unsaved.size) tell(`Imported ${counted(log.entries.length, "reviewed finding")}.${foreign}`);
+  const theirs = eventsOfLog(log);
+  if (!theirs) return tell(`${file.name} is not a review log. Choose a file that Export log wrote.`);
+  theirs.filter((event) => !eventsById.has(event.id)).forEach(keep);
   announce("log");
+  const entries = entriesOf(theirs.sort(oldestFirst));
+  const unmatched = countUnmatched(entries);
+  const outcome = unmatched ? `${unmatched} did not match a finding here, and stay in the log` : "all matched";
+  const foreign = log.fingerprint === index.fingerprint ? "" : " They were made against another reference.";
+  tell(`Imported ${counted(entries.length, "reviewed finding")}: ${outcome}.${foreign}`);
 }
 
+readStorage();
 reviewer.value = stored("attrib-reviewer") ?? "";
 reviewer.addEventListener("input", () => store("attrib-reviewer", reviewer.value));
 byId("export").addEventListener("click", exportLog);
@@ -98,3 +83,10 @@ byId("import-file").addEventListener("change", async ({ target }) => {
   if (target.files.length) await importLog(target.files[0]);
   target.value = "";
 });
+addEventListener("storage", ({ key }) => {
+  readStored(key ?? "");
+  announce("log");
+});
+// `save` asks for what is not yet in the log: text being typed, and time spent.
+addEventListener("pagehide", () => announce("save"));
+document.addEventListener("visibilitychange", () => announce("save"));
