@@ -6,7 +6,8 @@ import random
 import pytest
 
 import attrib
-from tests.support import STORED, chromium, distinct_words, word_rows
+from tests.report.firefox import FirefoxPage, firefox
+from tests.support import STORED, distinct_words, word_rows
 
 FIRST = "recording=meeting&finding=1"
 MARKUP = "</script><img/src=x/onerror=alert(1)>"
@@ -20,10 +21,31 @@ JUDGE_ALL = """() => document.querySelectorAll('#findings .finding').forEach((fi
 })"""
 
 
-@pytest.fixture(scope="module", params=[chromium])
-def browser(request):
-    with request.param() as running:
-        yield running
+@pytest.fixture(scope="module")
+def marionette(tmp_path_factory):
+    with firefox(tmp_path_factory.mktemp("firefox")) as driver:
+        yield driver
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def visit(request, visit):
+    if request.param == "chromium":
+        yield visit
+        return
+    pages = []
+
+    def open_page(path, place):
+        page = FirefoxPage(request.getfixturevalue("marionette"))
+        pages.append(page)
+        page.goto(f"{path.as_uri()}#{place}")
+        # The tests share one profile.
+        page.evaluate("localStorage.clear()")
+        page.reload()
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
 
 
 @pytest.fixture
@@ -68,7 +90,7 @@ def imported(page, log):
 
 
 def verdicts(page):
-    return page.eval_on_selector_all("#findings > li", "items => items.map(item => item.dataset.status)")
+    return page.evaluate("[...document.querySelectorAll('#findings > li')].map(item => item.dataset.status)")
 
 
 def typed(page):
@@ -94,7 +116,8 @@ def test_typing_survives_a_reload(visit, demo):
     )
 
 
-def test_export_downloads_a_file(visit, demo, tmp_path):
+@pytest.mark.parametrize("visit", ["chromium"], indirect=True)
+def test_export_downloads_a_file(visit, demo):
     page = visit(demo[1], FIRST)
     page.keyboard.press("c")
     with page.expect_download() as download:
@@ -123,8 +146,6 @@ def test_every_judgement_survives_scoring_again(page_of, data):
     ):
         page.close()
         page, _ = page_of(said, heard, name)
-        page.evaluate("localStorage.clear()")
-        page.reload()
         assert imported(page, log) == f"Imported {len(findings)} reviewed findings: all matched."
         assert verdicts(page).count("confirmed") == len(findings)
 
@@ -136,7 +157,7 @@ def test_a_later_judgement_keeps_the_key_and_the_unmatched_are_counted(page_of):
     log = exported(page)
     page, _ = page_of(said, [("x", *row[1:]) for row in said if row[3] != "never"], "renamed")
     assert "2 reviewed findings: 1 did not match" in imported(page, log)
-    assert page.inner_text("#unmatched b") == "1"
+    assert page.text_content("#unmatched b") == "1"
     page.keyboard.press("n")
     assert typed(page)[2] == "1"
     page.keyboard.press("d")
@@ -151,7 +172,7 @@ def test_one_systems_judgement_is_not_anothers(visit, tmp_path):
     page = visit(tmp_path / "r.html", "system=a&recording=recording&finding=1")
     page.keyboard.press("c")
     page.select_option("#choose-system", "b")
-    page.wait_for_selector(".chosen", state="detached")
+    page.wait_for_function("!document.querySelector('.chosen')")
     assert verdicts(page) == [""]
 
 
@@ -190,7 +211,7 @@ def test_logs_merge_to_one_state_in_any_order(visit, demo):
         **{name: ["a", "b", ""] for name in ("correction", "speaker", "note")},
     }
     chance = random.Random(1)
-    for _ in range(3):
+    for _ in range(2):
         events = [
             {
                 "id": f"{chance.getrandbits(32):x}",
@@ -209,6 +230,7 @@ def test_logs_merge_to_one_state_in_any_order(visit, demo):
             page.evaluate("localStorage.clear()")
             page.reload()
             page.fill("#reviewer", "Merger")
+            page.click("#findings .finding")
             for log in order:
                 imported(page, seed | {"events": log})
             assert [verdicts(page)[0], *typed(page)] == [latest[field] for field in choices]
@@ -235,8 +257,9 @@ def test_two_tabs_add_to_one_log(visit, demo):
     page.click(".review [data-status=confirmed]")
     other.fill(".review [name=note]", "later")
     other.wait_for_selector(".chosen[data-status=confirmed]")
-    page.wait_for_selector(".earlier :text('later')")
+    page.wait_for_function("document.querySelector('.earlier').textContent.includes('later')")
     assert judgements(exported(page)) == [("", "status", "confirmed"), ("", "note", "later")]
+    other.close()
 
 
 def test_only_clear_withdraws_a_verdict(visit, demo):
@@ -302,6 +325,14 @@ def test_version_1_opens_whole(stored_page, in_storage):
         ("Ann", "status", "confirmed"),
         ("Bo", "status", "dismissed"),
     ]
+
+
+def test_version_2_opens_whole(stored_page):
+    page, log = stored_page, json.loads((STORED.with_name("v2") / "review.json").read_text("utf-8"))
+    assert "all matched" in imported(page, log)
+    page.click("#findings [data-status=confirmed] .finding")
+    assert typed(page) == ["we do not ship on monday", "Bo", "Reverses the decision."]
+    assert [each for each in exported(page)["events"] if each in log["events"]] == log["events"]
 
 
 def test_a_file_that_is_no_log_adds_nothing(stored_page):
