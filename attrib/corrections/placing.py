@@ -12,6 +12,8 @@ from attrib.spans import SECOND, ticks
 
 # How far from a finding its words may lie: tcpWER's usual collar.
 _DRIFT = 5 * SECOND
+# A hypothesis is quoted without the words that it added, which come a few at a time.
+_MOST_SKIPPED = 2
 # A slow speaker's time for one word.
 WORD_TIME = SECOND // 2
 
@@ -48,16 +50,33 @@ def places(draft: Draft, about: About, keys: list[str], side: Side) -> list[list
     streams = defaultdict(list)
     for word in words:
         streams[word.speaker].append(word)
-    found = {
-        tuple(stream[at : at + len(keys)]): None
-        for stream in (*streams.values(), words, sorted(words, key=lambda word: word.start + word.end))
-        for at, first in enumerate(stream)
-        if first.key == keys[0] and [word.key for word in stream[at : at + len(keys)]] == keys
-    }
+    # A quote of several speakers is in order of time, or a speaker at a time.
+    by_time = sorted(words, key=lambda word: word.start + word.end)
+    start, end = span_of(about)
+    during = [word for word in words if 2 * start <= word.start + word.end <= 2 * end]
+    orders = [*streams.values(), words, by_time, sorted(during, key=lambda word: word.speaker)]
+    found = _runs(orders, keys, 0)
+    if not found and side is Side.HYPOTHESIS:
+        found = _runs(streams.values(), keys, _MOST_SKIPPED)
     named = about.speakers if side is Side.REFERENCE else about.labels
     ranks = {run: (distance(draft, about, list(run)), run[0].speaker not in named) for run in found}
     best = min(ranks.values(), default=None)
     return [list(run) for run, rank in ranks.items() if rank == best and rank[0] <= _DRIFT]
+
+
+def _runs(orders: Iterable[list[Word]], keys: list[str], skip: int) -> list[tuple[Word, ...]]:
+    """Words with these keys, and at most `skip` others between any two."""
+    found = []
+    for words in orders:
+        has = [word.key for word in words]
+        for run in ([at] for at, key in enumerate(has) if key == keys[0]):
+            for key in keys[1:]:
+                if key not in has[run[-1] + 1 : run[-1] + skip + 2]:
+                    break
+                run.append(has.index(key, run[-1] + 1))
+            else:
+                found.append(tuple(words[at] for at in run))
+    return found
 
 
 def distance(draft: Draft, about: About, run: list[Word]) -> int:
@@ -93,15 +112,17 @@ def side_of(drafts: Mapping[str, Draft], judged: Iterable[Judgement]) -> Side:
 
 
 def labels_of(draft: Draft, judged: Iterable[Judgement]) -> dict[str, str]:
-    """Each person's label in a hypothesis, where all the words quoted around their terms have one."""
-    seen: dict[str, set[str]] = defaultdict(set)
+    """Each person's label in a hypothesis, where most words quoted around their terms have one."""
+    seen: Counter[tuple[str, str]] = Counter()
     for each in judged:
         about = each.about
         if about.kind in KINDS and len(about.speakers) == 1 and not about.detail.endswith("wrong speaker"):
             for text in (about.hypothesis, each.correction):
                 for run in places(draft, about, keys_of(text), Side.HYPOTHESIS):
-                    seen[about.speakers[0]].update(word.speaker for word in run)
-    claims = Counter(label for labels in seen.values() for label in labels)
-    told = {person: label for person, (label, *others) in seen.items() if not others and claims[label] == 1}
+                    seen.update((about.speakers[0], word.speaker) for word in run)
+    told: dict[str, str] = {}
+    for (person, label), count in seen.most_common():
+        if label not in told.values() and 2 * count > sum(n for (who, _), n in seen.items() if who == person):
+            told[person] = label
     # Someone whose name is on another's words has changed places with them.
     return {label: person for person, label in told.items() if person in draft.transcript.speakers} | told

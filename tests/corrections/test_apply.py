@@ -179,3 +179,17 @@ def test_correcting_every_finding_of_the_demo(write, tmp_path, system):
         assert Counter(row[-1] for row in rows.elements()) == Counter(listed.split())
     assert attrib.apply(log, out, tmp_path / "again.csv").changes == []
     assert attrib.apply(log, DEMO / "reference", tmp_path / "reference.csv").changes == []
+
+
+def test_a_quote_that_leaves_out_added_words(fix):
+    place = about(hypothesis="we do ship on friday", labels=["x"])
+    _, lines = fix((place, "correction", "on monday"), text="m 1 x 0 8 We do, uh, ship on Friday.\n")
+    assert lines == ["m 1 x 0 8 We do, uh, ship on Monday."]
+
+
+def test_a_quote_of_one_speaker_after_another(fix):
+    place = about(kind="loop", time=0, end=4, reference="one two three four", speakers=["Ann", "Cy"])
+    rows = ["Ann 0 1 one", "Cy 1 2 three", "Ann 2 3 two", "Cy 3 4 four"]
+    text = "".join(f"m 1 {row}\n" for row in rows)
+    _, lines = fix((place, "correction", "one two three five"), text=text, side="reference")
+    assert lines == text.replace("four", "five").splitlines()
