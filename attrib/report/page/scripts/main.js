@@ -1,7 +1,7 @@
 // Which view is open. The address names it: #system=…&recording=…&t=SECONDS&finding=N&view=…
 import { announce, byId, fillSelect, index, listen, readData } from "./dom.js";
 import { clearFilters, openFilters } from "./filters.js";
-import { chooseFinding, openFindings, setStatus, stepFinding } from "./findings.js";
+import { chooseFinding, openFindings } from "./findings.js";
 import { openAudio, pause, play, seek, togglePlay } from "./player.js";
 import { makeSortable } from "./sorting.js";
 import { markOnTimeline, openTimeline, zoom, zoomToAll } from "./timeline.js";
@@ -103,12 +103,6 @@ function switchTheme() {
 }
 
 const KEYS = {
-  n: () => stepFinding(1),
-  p: () => stepFinding(-1),
-  j: () => stepFinding(1),
-  k: () => stepFinding(-1),
-  c: () => setStatus("confirmed"),
-  d: () => setStatus("dismissed"),
   " ": togglePlay,
   "+": () => zoom(0.5),
   "=": () => zoom(0.5),
