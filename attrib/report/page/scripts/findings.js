@@ -94,7 +94,6 @@ document.addEventListener("keydown", (event) => {
   const busy = event.target.closest?.("input, textarea, select") || event.ctrlKey || event.metaKey || event.altKey;
   if (busy || byId("recording").hidden || !Object.hasOwn(FINDING_KEYS, event.key)) return;
   event.preventDefault();
-  event.stopImmediatePropagation();
   FINDING_KEYS[event.key]();
 });
 kindFilter.addEventListener("input", listFindings);
