@@ -66,7 +66,9 @@ def _who(system: System) -> Iterator[str]:
     yield table(rows, "<><") if rows else _not_measured(total, "der")
     yield from wrapped(sentences.assigned(total))
     if total.naming and total.naming.contradicted:
-        yield wrap(f"{sentences.wrong_names(total.naming)} These figures leave that out.", 2, 4)
+        yield wrap(
+            f"{sentences.wrong_names(total.naming)} These figures hold once the names are corrected.", 2, 4
+        )
 
 
 def _not_measured(total: Scores, measure: str) -> str:
