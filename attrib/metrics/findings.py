@@ -101,10 +101,13 @@ def given_to(
 
 
 def _during(words: Words, start: int, end: int) -> Ints:
-    """The words in a span of time, a speaker at a time."""
+    """The words in a span of time, phrase by phrase in spoken order."""
     order, middles = words.by_time
     found = np.sort(order[middles.searchsorted(start) : middles.searchsorted(end, "right")])
-    return found[words.speaker[found].argsort(kind="stable")]
+    found = found[words.speaker[found].argsort(kind="stable")]
+    opens = np.ones(len(found), bool)
+    opens[1:] = words.breaks(found, SECOND)
+    return found[found[opens][opens.cumsum() - 1].argsort(kind="stable")]
 
 
 def _span(side: Words, words: Ints) -> tuple[int, int]:

@@ -97,3 +97,9 @@ def test_full_and_table_replace_the_scorecard():
 def test_effort_cannot_guard_a_release():
     with pytest.raises(attrib.InputError, match="fewer fixes"):
         attrib.score(DEMO / "reference", DEMO / "whisper", require="effort.per_hour<=900")
+
+
+def test_a_quote_is_in_spoken_order():
+    said = word_rows("Zoe", "first") + word_rows("Ann", "second", 2) + word_rows("Zoe", "third", 4)
+    [loop] = score(said, word_rows("x", "so on " * 5), excerpt=False).findings
+    assert loop.reference == "first second third"
