@@ -24,3 +24,9 @@ def test_a_benchmark_runs_with_its_old_result_as_the_baseline():
     result = attrib.run(STORED / "benchmark.toml", baseline=STORED / "result.json")
     pair = [each for each in result.comparisons if (each.a, each.b) == ("ours", "ours (baseline)")]
     assert {each.measure: each.difference for each in pair}.items() >= {("der", 0), ("tcpwer", 0)}
+
+
+def test_a_benchmark_of_version_2_has_spoken_forms_and_version_1_does_not():
+    old, new = (attrib.run(STORED.with_name(each) / "benchmark.toml") for each in ("v1", "v2"))
+    assert (old.settings.normalize, new.settings.normalize) == ("basic", "spoken")
+    assert new.total.der == old.total.der

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from statistics import fmean
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,7 +33,7 @@ def macro(recordings: Mapping[str, Scores], slices: "SliceTable | None", column:
         ]
         if not all(each[:, 1].any() for each in counts):
             continue
-        rates[name] = rate = fmean(each[:, 0].sum() / each[:, 1].sum() for each in counts)
+        rates[name] = rate = float(np.mean([each[:, 0].sum() / each[:, 1].sum() for each in counts]))
         widths = [width for each in counts if (width := half_width(each)) is not None]
         if len(widths) == len(counts):
             # The values share no recording, so their variances add.

@@ -107,7 +107,7 @@ def _during(words: Words, start: int, end: int) -> Ints:
     found = found[words.speaker[found].argsort(kind="stable")]
     opens = np.ones(len(found), bool)
     opens[1:] = words.breaks(found, SECOND)
-    return found[found[opens][opens.cumsum() - 1].argsort(kind="stable")]
+    return found.take(found[opens][opens.cumsum() - 1].argsort(kind="stable"))
 
 
 def _span(side: Words, words: Ints) -> tuple[int, int]:

@@ -144,7 +144,7 @@ def last_percent(pattern, text):
     return float(re.findall(pattern, text)[-1])
 
 
-def der_as_a_process(job, folder, paths, copies):
+def der_as_a_process(job, folder, paths, copies, *options):
     """The peers take one file a side, so all get the same joined files."""
     files = []
     for name, path in zip(("ref.rttm", "hyp.rttm", "all.uem"), filter(None, paths), strict=False):
@@ -161,13 +161,13 @@ def der_as_a_process(job, folder, paths, copies):
     runners = {
         "attrib": lambda: last_percent(
             r"\(DER\) +([\d.]+)%",
-            process(program("attrib"), "score", reference, hypothesis, *uem_as("--uem"), "--only", "der"),
+            process(program("attrib"), "score", reference, hypothesis, *uem_as("--uem"), *options),
         ),
         "spyder": lambda: last_percent(
             r"([\d.]+)%", process(program("spyder"), reference, hypothesis, *uem_as("-u"))
         ),
     }
-    if uem:
+    if uem and options:
         runners["md-eval"] = lambda: last_percent(
             r"DIARIZATION ERROR = ([\d.]+)",
             process("sctk", "md-eval", "-r", reference, "-s", hypothesis, *uem_as("-u")),
@@ -212,8 +212,9 @@ def main():
     for corpus, paths in WORDS.items():
         words_through_the_api(corpus, *paths)
     with tempfile.TemporaryDirectory() as folder:
-        der_as_a_process("Process: DER, AMI", Path(folder), DIARIZATION["AMI"], 1)
-        der_as_a_process("Process: DER, VoxConverse ten times", Path(folder), DIARIZATION["VoxConverse"], 10)
+        for corpus, paths in DIARIZATION.items():
+            der_as_a_process(f"Process: whole scorecard, {corpus}", Path(folder), paths, 1)
+            der_as_a_process(f"Process: DER, {corpus}", Path(folder), paths, 1, "--only", "der")
         scorecard_as_a_process(Path(folder))
 
 
