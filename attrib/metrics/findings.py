@@ -107,7 +107,8 @@ def _during(words: Words, start: int, end: int) -> Ints:
     found = found[words.speaker[found].argsort(kind="stable")]
     opens = np.ones(len(found), bool)
     opens[1:] = words.breaks(found, SECOND)
-    return found.take(found[opens][opens.cumsum() - 1].argsort(kind="stable"))
+    spoken: Ints = found[found[opens][opens.cumsum() - 1].argsort(kind="stable")]
+    return spoken
 
 
 def _span(side: Words, words: Ints) -> tuple[int, int]:

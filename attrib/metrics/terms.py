@@ -207,6 +207,7 @@ def term_findings(joins: Joins) -> list[Finding]:
                 recording=joins.recording.id,
                 time=time,
                 end=end,
+                word=int(order[start]),
                 kind=KINDS[kind],
                 severity=_SEVERITY[kind],
                 speakers=(joins.reference.speakers[person[start]],),
