@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from attrib import limits
-from attrib.errors import InputError
+from attrib.errors import TooLargeError
 
 Ints: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
 Floats: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
@@ -27,9 +27,8 @@ def expand(low: Ints, high: Ints) -> tuple[Ints, Ints]:
     count = np.maximum(high - low, 0)
     ends = count.cumsum()
     if len(ends) and ends[-1] > limits.SIMULTANEOUS_PAIRS:
-        raise InputError(
-            f"more than {limits.SIMULTANEOUS_PAIRS:,} pairs of turns or words coincide in time; "
-            "check that the times are right"
+        raise TooLargeError(
+            f"more than {limits.SIMULTANEOUS_PAIRS:,} pairs of turns or words would have to be compared"
         )
     owner = np.arange(len(low)).repeat(count)
     return owner, np.arange(len(owner)) + (high - ends)[owner]
@@ -53,8 +52,16 @@ def runs(positions: Ints, breaks: Mask) -> Ints:
     return positions[bounds]
 
 
+def check_table(shape: tuple[int, int]) -> None:
+    if shape[0] * shape[1] > limits.TABLE_CELLS:
+        raise TooLargeError(
+            f"a table of {shape[0]:,} by {shape[1]:,} would have more than {limits.TABLE_CELLS:,} cells"
+        )
+
+
 def table(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Array | None = None) -> Array:
     """Counts, or summed weights, by row and column."""
+    check_table(shape)
     return np.bincount(rows * shape[1] + columns, weights, shape[0] * shape[1]).reshape(shape)
 
 

@@ -1,4 +1,4 @@
-"""The one error that bad input raises, and the wording that messages share."""
+"""The error that bad input raises, and the wording that messages share."""
 
 from collections.abc import Iterable, Sequence
 
@@ -15,6 +15,10 @@ class InputError(ValueError):
         if not more:
             return self.problems[0]
         return f"{self.problems[0]} ({plural(more, 'more problem')}; `attrib check` lists them)"
+
+
+class TooLargeError(InputError):
+    """One step would pass a limit. The measures that need it are left out, and the others stand."""
 
 
 def plural(count: int, noun: str) -> str:

@@ -12,4 +12,7 @@ WORD_CHARACTERS = 10_000
 OPTION_SECONDS = 360_000
 # Work that grows with the square of the input when everything happens at once.
 SIMULTANEOUS_PAIRS = 50_000_000
+# A pair of spans holds about 100 bytes while it is made.
+CROSSINGS = 20_000_000
+TABLE_CELLS = 40_000_000
 ALIGNMENT_CELLS = 2_000_000_000

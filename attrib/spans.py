@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from attrib import limits
 from attrib.arrays import Ints, Mask, expand, running_total
+from attrib.errors import TooLargeError
 
 SECOND = 1_000_000
 # Adding group * STRIDE lays groups end to end on one axis, so one sort or search serves them all.
@@ -84,6 +86,10 @@ def starting_inside(
 
 def crossings(a: Ints, b: Ints, below: int | None = None) -> tuple[Ints, Ints, Ints]:
     """Every pair of a span of `a` and a span of `b` that meet, with the time that they share."""
+    if a.shape[1] * b.shape[1] > limits.CROSSINGS:
+        starts, ends = np.sort(b)
+        if (starts.searchsorted(a[1]) - ends.searchsorted(a[0], "right")).sum() > limits.CROSSINGS:
+            raise TooLargeError(f"more than {limits.CROSSINGS:,} pairs of turns coincide in time")
     a_first, b_second = starting_inside(a, b[0], below=below)
     b_first, a_second = starting_inside(b, a[0], strictly=True, below=below)
     in_a, in_b = np.concatenate((a_first, a_second)), np.concatenate((b_second, b_first))

@@ -4,12 +4,14 @@ The cuts depend on the reference alone, so every system's blocks pair up, a save
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
 from attrib.arrays import Array, Ints, running_total
 from attrib.decisions.figures import fractions
 from attrib.decisions.sign_flip import FEWEST_UNITS
+from attrib.errors import TooLargeError
 from attrib.matching.joins import Joins, once
 from attrib.matching.words.alignment import Alignment
 from attrib.metrics.der import mapped_errors
@@ -33,7 +35,8 @@ def blocks(system: System, joins_of: Callable[[str], Joins]) -> dict[str, dict[s
     for figure, count in _COUNTERS.items():
         recordings = fractions(system.recordings, figure)
         if 0 < sum(whole > 0 for _, whole in recordings.values()) < FEWEST_UNITS:
-            found[figure] = {recording: count(joins_of(recording)) for recording in recordings}
+            with suppress(TooLargeError):
+                found[figure] = {recording: count(joins_of(recording)) for recording in recordings}
     return found
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from attrib.engine.recordings import Outcome
-from attrib.errors import plural, some
+from attrib.errors import InputError, TooLargeError, plural, some
 from attrib.metrics.counts import pool
 from attrib.metrics.measure import Needs
 from attrib.metrics.registry import chosen
@@ -14,19 +16,29 @@ from attrib.settings import Settings
 
 
 def pool_outcomes(outcomes: Sequence[Outcome], settings: Settings) -> Scores:
+    unfinished = {name: reason for each in outcomes for name, reason in each.unfinished.items()}
+    headlines = {figure.name for measure in chosen(settings) for figure in measure.figures}
+    if headlines & unfinished.keys() and not any(headlines & each.samples.keys() for each in outcomes):
+        raise InputError(f"nothing can be scored: {next(iter(unfinished.values()))}; check the times")
     if len(outcomes) == 1:
         return outcomes[0].scores
-    values: dict[str, Any] = {"coverage": pool([each.scores.coverage for each in outcomes])}
+    coverage: Any = pool([each.scores.coverage for each in outcomes])
+    uncounted = {part: None for part in ("time", "words") if f"coverage.{part}" in unfinished}
+    values: dict[str, Any] = {"coverage": replace(coverage, **uncounted)}
     for measure in chosen(settings):
         for name, field in measure.fields.items():
-            if field.pool and (samples := [each.samples[name] for each in outcomes if name in each.samples]):
-                values[name] = field.pool(samples, settings)
+            samples = [each.samples[name] for each in outcomes if name in each.samples]
+            if field.pool and samples and not unfinished.keys() & {name, measure.name}:
+                try:
+                    values[name] = field.pool(samples, settings)
+                except TooLargeError as error:
+                    unfinished[name] = str(error)
     everywhere = {
         measure: reason
         for measure, reason in outcomes[0].scores.unavailable.items()
         if all(measure in each.scores.unavailable for each in outcomes)
     }
-    return Scores(unavailable=everywhere, **values)
+    return Scores(unavailable=everywhere | unfinished, **values)
 
 
 def partial_totals(total: Scores, recordings: Mapping[str, Scores], settings: Settings) -> Iterator[Notice]:

@@ -1,14 +1,18 @@
 """One-to-one speaker mappings. A mapping gives each person's label, or -1."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from heapq import heapify, heappop, heappush
 
 import lap
 import numpy as np
 
-from attrib.arrays import Array, Ints
+from attrib.arrays import Array, Ints, table
 
 # Gives an order of the people and one of the labels, which settle ties in place of their names.
 Orders = Callable[[], tuple[Ints, Ints]]
+# Up to this many cells, or past this many pairs a speaker, the compiled solver on a whole table is quicker.
+_SMALL_TABLE, _FEW_PAIRS_EACH = 1_000_000, 50
 
 
 def best_mapping(gain: Array, orders: Orders | None = None) -> Ints:
@@ -47,6 +51,59 @@ def best_mapping(gain: Array, orders: Orders | None = None) -> Ints:
     chosen: Ints = lap.lapjv(square, return_cost=False)[0][:people].astype(np.int64)
     chosen[square[np.arange(people), chosen] == 0] = -1
     return chosen
+
+
+def best_mapping_of_pairs(
+    person: Ints, label: Ints, gain: Array, shape: tuple[int, int], orders: Orders | None = None
+) -> Ints:
+    """`best_mapping` of the table that these entries add up to, which is not made if it is nearly empty."""
+    if shape[0] * shape[1] > _SMALL_TABLE:
+        cells, cell = np.unique(person * shape[1] + label, return_inverse=True)
+        if len(cells) <= _FEW_PAIRS_EACH * sum(shape):
+            rows, columns = orders() if orders else map(np.arange, shape)
+            row, column = (
+                inverse(rows, shape[0])[cells // shape[1]],
+                inverse(columns, shape[1])[cells % shape[1]],
+            )
+            found = _by_shortest_paths(row, column, np.bincount(cell, gain, len(cells)), shape[0])
+            mapping: Ints = np.append(columns, -1)[found][inverse(rows, shape[0])]
+            return mapping
+    return best_mapping(table(person, label, shape, gain), orders)
+
+
+def _by_shortest_paths(rows: Ints, columns: Ints, gains: Array, people: int) -> Ints:
+    """The Hungarian method on lists of pairs. Column -1 - p is person p's way of staying unmapped."""
+    costs: list[dict[int, float]] = [{-1 - person: 0} for person in range(people)]
+    for row, column, gain in zip(rows.tolist(), columns.tolist(), gains.tolist(), strict=True):
+        if gain > 0:
+            costs[row][column] = -gain
+    price: dict[int, float] = defaultdict(float)
+    owner: dict[int, int] = {}
+    chosen = [-1 - person for person in range(people)]
+    for newcomer in range(people):
+        # On a tie a free column comes first, which ends the search.
+        queue = [(cost - price[at], at in owner, at, newcomer) for at, cost in costs[newcomer].items()]
+        heapify(queue)
+        reached: dict[int, tuple[float, int]] = {}
+        while True:
+            distance, taken, column, row = heappop(queue)
+            if column in reached:
+                continue
+            reached[column] = distance, row
+            if not taken:
+                break
+            row = owner[column]
+            base = distance - costs[row][column] + price[column]
+            for at, cost in costs[row].items():
+                if at not in reached:
+                    heappush(queue, (base + cost - price[at], at in owner, at, row))
+        for at, (nearer, _) in reached.items():
+            price[at] += nearer - distance
+        row = -1
+        while row != newcomer:
+            row = owner[column] = reached[column][1]
+            chosen[row], column = column, chosen[row]
+    return np.array(chosen, np.int64).clip(-1)
 
 
 def best_mapping_within(

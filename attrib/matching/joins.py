@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 
 from attrib.arrays import Ints, expand
-from attrib.matching.assignment import best_mapping
+from attrib.matching.assignment import best_mapping_of_pairs
 from attrib.matching.by_name import map_by_name
-from attrib.matching.time.join import TimeJoin, join_times
+from attrib.matching.time.join import TimeJoin, join_times, weigh
 from attrib.matching.time.scope import SILENCE, SINGLE, make_scope
 from attrib.matching.words.alignment import Alignment, align_streams
 from attrib.matching.words.forms import Match, find_forms, reworded
@@ -111,8 +111,11 @@ class Joins:
     def time_mapping(self) -> Ints:
         stage = "scored" if self.settings.rules.maps_on_scored_time else "mapped"
         time = self.counted_time
-        return best_mapping(
-            time.shared(self.durations[stage]),
+        return best_mapping_of_pairs(
+            time.person,
+            time.label,
+            weigh(time.shared_slices, self.durations[stage]),
+            self.shape,
             lambda: (
                 time.reference.by_activity(self.shape[0]),
                 time.hypothesis.by_activity(self.shape[1]),

@@ -1,5 +1,7 @@
 """What was left out of the scores, and why."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from attrib.matching.joins import Joins
@@ -41,20 +43,19 @@ class Coverage(Counts, frozen=True):
     words: WordCoverage | None
 
 
-def coverage(joins: Joins, needs: set[Needs]) -> Coverage:
+def coverage_parts(joins: Joins, needs: set[Needs]) -> dict[str, Callable[[Joins], Counts]]:
     """Time and words are each accounted for only if a measure of the run may count them."""
     time = joins.has_times and not needs <= {Needs.WORDS, Needs.WORD_TIMES}
     words = joins.has_words and not needs <= (
         {Needs.TIMES, Needs.STARTS, Needs.EITHER} if time else {Needs.TIMES}
     )
+    parts = ("time", _time, time), ("words", _words, words)
+    return {name: count for name, count, wanted in parts if wanted}
+
+
+def coverage(joins: Joins, time: TimeCoverage | None, words: WordCoverage | None) -> Coverage:
     absent = joins.recording.absent
-    return Coverage(
-        1,
-        int(absent),
-        int(joins.hypothesis.empty and not absent),
-        _time(joins) if time else None,
-        _words(joins) if words else None,
-    )
+    return Coverage(1, int(absent), int(joins.hypothesis.empty and not absent), time, words)
 
 
 def _time(joins: Joins) -> TimeCoverage:

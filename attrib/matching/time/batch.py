@@ -5,11 +5,13 @@ their speakers kept apart, many recordings are one long one, whose join is then 
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
 
 from attrib.arrays import Ints, running_total
+from attrib.errors import TooLargeError
 from attrib.matching.joins import Joins
 from attrib.matching.time.join import TimeJoin, join_times
 from attrib.sides import Side
@@ -40,8 +42,10 @@ def with_time_joins(recordings: Iterable[Joins]) -> Iterator[Joins]:
 def _released(waiting: list[Joins]) -> Iterator[Joins]:
     batch = [each for each in waiting if len(each.turns[0].speaker) + len(each.turns[1].speaker)]
     if len(batch) > 2:
-        for joins, time in zip(batch, _join_together(batch), strict=False):
-            joins.counted_time = time
+        # If they are too much together, each makes its own.
+        with suppress(TooLargeError):
+            for joins, time in zip(batch, _join_together(batch), strict=False):
+                joins.counted_time = time
         batch.clear()
     # Each is let go once it is scored, with all that scoring hung on it.
     while waiting:

@@ -10,8 +10,8 @@ from itertools import chain
 import numpy as np
 
 from attrib import limits
-from attrib.arrays import Array, Ints, expand, running_total, table
-from attrib.errors import InputError
+from attrib.arrays import Array, Ints, check_table, expand, running_total, table
+from attrib.errors import TooLargeError
 from attrib.matching.assignment import best_mapping_within
 from attrib.matching.words.alignment import Alignment, speaking_orders
 from attrib.spans import STRIDE, starting_inside, union_by
@@ -81,6 +81,7 @@ def _batches(said: Ints, heard: Ints) -> list[slice]:
 def _gain_bounds(reference: Words, hypothesis: Words, shape: tuple[int, int], reach: Ints) -> Array:
     """For each pair: the label's words that have any partner in reach, plus those with an equal one."""
     most = np.bincount(reference.speaker, minlength=shape[0])[:, None]
+    check_table(shape)
     bounds = np.zeros(shape, np.int64)
     for said, heard in ((0, 0), (reference.token * STRIDE, hypothesis.token * STRIDE)):
         spans, person = _reach_by_person(reach + said, reference)
@@ -110,10 +111,7 @@ def _align(said: Ints, reach: Ints, heard: Ints, middle: Ints) -> tuple[Ints, In
     low = np.minimum.accumulate(low[rows][::-1])[::-1]
     width = high[rows] - low
     if width.sum() > limits.ALIGNMENT_CELLS:
-        raise InputError(
-            "too many words lie within the word collar of each other; "
-            "check the times, or leave tcpWER out with --only"
-        )
+        raise TooLargeError("too many words lie within the word collar of each other")
     if not len(rows):
         return rows, rows
     masks = _masks(said[rows], reach.take(rows, axis=1), heard, middle, low, width)
