@@ -43,15 +43,33 @@ def test_the_most_speakers_score(tmp_path):
 
 
 def test_mapping_without_a_table_gains_as_much(monkeypatch):
-    monkeypatch.setattr(assignment, "_SMALL_TABLE", 0)
     random = np.random.default_rng(0)
     for _ in range(300):
         shape = tuple(random.integers(1, 12, 2))
         gain = random.integers(0, 9, shape) * (random.random(shape) < 0.5)
         cells, orders = gain.nonzero(), tuple(map(random.permutation, shape))
-        found = assignment.best_mapping_of_pairs(*cells, gain[cells], shape, lambda given=orders: given)
+        with monkeypatch.context() as patch:
+            patch.setattr(assignment, "_SMALL_TABLE", 0)
+            found = assignment.best_mapping_of_pairs(*cells, gain[cells], shape, lambda given=orders: given)
         ours, best = (
             gain[each >= 0, each[each >= 0]].sum() for each in (found, assignment.best_mapping(gain))
         )
         assert ours == best
         assert len(set(found[found >= 0])) == (found >= 0).sum()
+
+
+def test_words_all_at_time_zero_count_as_without_times():
+    random = np.random.default_rng(0)
+    said, heard = (
+        [
+            {
+                "speaker": "A",
+                "start": 0,
+                "end": 0,
+                "text": " ".join(random.choice(["red", "blue", "green"], 900)),
+            }
+        ]
+        for _ in range(2)
+    )
+    total = attrib.score(said, heard, jobs=1).systems[0].total
+    assert total.tcpwer.errors == total.cpwer.errors > 0

@@ -44,6 +44,9 @@ def best_mapping(gain: Array, orders: Orders | None = None) -> Ints:
         useful = np.unique(np.argpartition(-gain, people, axis=1)[:, :people])
         if len(useful) < labels:
             return np.append(useful, -1)[best_mapping(gain[:, useful])]
+    if gain.size > _SMALL_TABLE and np.count_nonzero(gain) <= _FEW_PAIRS_EACH * (people + labels):
+        rows, columns = gain.nonzero()
+        return _by_shortest_paths(rows, columns, gain[rows, columns], people)
     size = max(people, labels)
     square = np.zeros((size, size))
     # lapjv is silently wrong once costs pass 1e6.
@@ -85,6 +88,8 @@ def _by_shortest_paths(rows: Ints, columns: Ints, gains: Array, people: int) -> 
         queue = [(cost - price[at], at in owner, at, newcomer) for at, cost in costs[newcomer].items()]
         heapify(queue)
         reached: dict[int, tuple[float, int]] = {}
+        nearest = {at: distance for distance, _, at, _ in queue}
+        way_out = min(distance for distance, taken, _, _ in queue if not taken)
         while True:
             distance, taken, column, row = heappop(queue)
             if column in reached:
@@ -95,8 +100,12 @@ def _by_shortest_paths(rows: Ints, columns: Ints, gains: Array, people: int) -> 
             row = owner[column]
             base = distance - costs[row][column] + price[column]
             for at, cost in costs[row].items():
-                if at not in reached:
-                    heappush(queue, (base + cost - price[at], at in owner, at, row))
+                further = base + cost - price[at]
+                if further < way_out and further < nearest.get(at, way_out):
+                    nearest[at] = further
+                    heappush(queue, (further, at in owner, at, row))
+                    if at not in owner:
+                        way_out = further
         for at, (nearer, _) in reached.items():
             price[at] += nearer - distance
         row = -1

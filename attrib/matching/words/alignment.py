@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from attrib.arrays import Array, Ints, expand, running_total
+from attrib.arrays import Array, Ints, check_table, expand, running_total
 from attrib.matching.assignment import Orders, best_mapping_within, inverse
 from attrib.text.words import Words
 
@@ -91,6 +91,7 @@ def align_streams(
         return gain
 
     if mapping is None:
+        check_table(shape)
         mapping = best_mapping_within(
             np.minimum.outer(*sizes) + _words_in_common(reference, hypothesis, shape),
             gains,

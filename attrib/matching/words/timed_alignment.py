@@ -18,6 +18,8 @@ from attrib.spans import STRIDE, starting_inside, union_by
 from attrib.text.words import Words
 
 _CELLS_AT_ONCE = 1 << 19
+# Bands this wide come of words that share their times, and there equal words share a mask.
+_WIDE_BAND = 500
 
 
 def reach_of(reference: Words, collar: int) -> Ints:
@@ -114,7 +116,13 @@ def _align(said: Ints, reach: Ints, heard: Ints, middle: Ints) -> tuple[Ints, In
         raise TooLargeError("too many words lie within the word collar of each other")
     if not len(rows):
         return rows, rows
-    masks = _masks(said[rows], reach.take(rows, axis=1), heard, middle, low, width)
+    if width.mean() < _WIDE_BAND:
+        masks = _masks(said[rows], reach.take(rows, axis=1), heard, middle, low, width)
+    else:
+        bands = np.vstack((said[rows], reach.take(rows, axis=1), low, width))
+        bands, kind = np.unique(bands, axis=1, return_inverse=True)
+        distinct = _masks(bands[0], bands[1:3], heard, middle, bands[3], bands[4])
+        masks = [distinct[each] for each in kind.ravel().tolist()]
     columns = np.array(_walk(masks, 2 * low, 2 * len(heard)))[::-1]
     paired = columns >= 0
     return rows[paired], columns[paired] >> 1
