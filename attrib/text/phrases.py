@@ -114,11 +114,13 @@ def rewrite(words: list[str], bounds: Sequence[int], rule: Rule) -> tuple[list[s
 
 
 @lru_cache(maxsize=8)
-def term_phrases(settings: Settings) -> dict[str, list[tuple[str, ...]]]:
-    """The user's terms as the transcripts' words are written, by their first word."""
+def term_phrases(settings: Settings) -> tuple[dict[tuple[str, ...], int], dict[str, set[int]]]:
+    """The user's terms, as the transcripts' words are written, numbered; and their lengths by first word."""
     rule = optional_rule(settings) or list
-    by_first: dict[str, list[tuple[str, ...]]] = {}
-    for phrase in dict.fromkeys(tuple(rule(words_of(term, settings))) for term in settings.terms):
-        if phrase:
-            by_first.setdefault(phrase[0], []).append(phrase)
-    return by_first
+    ranks: dict[tuple[str, ...], int] = {}
+    lengths: dict[str, set[int]] = {}
+    for term in settings.terms:
+        if phrase := tuple(rule(words_of(term, settings))):
+            ranks.setdefault(phrase, len(ranks))
+            lengths.setdefault(phrase[0], set()).add(len(phrase))
+    return ranks, lengths

@@ -12,12 +12,14 @@ def find_terms(words: Words, settings: Settings) -> Ints:
     """Starts above stops, as positions in the streams."""
     found = []
     if settings.terms:
-        phrases, spellings = term_phrases(settings), np.array(words.lexicon.spellings(), object)
+        (ranks, lengths), spellings = term_phrases(settings), np.array(words.lexicon.spellings(), object)
         said, speaker = spellings[words.token[words.streams]].tolist(), words.speaker[words.streams]
-        found = [
-            (at, stop)
+        found = sorted(
+            (at, ranks[phrase], stop)
             for at, word in enumerate(said)
-            for phrase in phrases.get(word, ())
-            if tuple(said[at : (stop := at + len(phrase))]) == phrase and speaker[at] == speaker[stop - 1]
-        ]
-    return np.array(found, np.int64).reshape(-1, 2).T
+            for length in lengths.get(word, ())
+            if (stop := at + length) <= len(said)
+            and (phrase := tuple(said[at:stop])) in ranks
+            and speaker[at] == speaker[stop - 1]
+        )
+    return np.array(found, np.int64).reshape(-1, 3).T[::2]
