@@ -1,18 +1,25 @@
-"""The result as DataFrames, and those as CSV that is safe to open in a spreadsheet."""
+"""The result as tables: DataFrames, or CSV that is safe to open in a spreadsheet."""
 
+import math
+import re
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
-import pandas as pd
 
+from attrib.arrays import Array
 from attrib.engine.evidence import ResultWithEvidence
 from attrib.formats.writers.disk import spreadsheet_safe
 from attrib.metrics.findings import Finding
 from attrib.metrics.names import LabelName
 from attrib.metrics.speakers import SpeakerScores
 from attrib.report.word_rows import word_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Columns = dict[str, Array]
 
 _KEYS = ["system", "recording"]
 # These have a table of their own, or keys that differ from one recording to the next.
@@ -28,36 +35,50 @@ _NOT_FLAT = (
 )
 
 
-def tables(result: ResultWithEvidence) -> dict[str, pd.DataFrame]:
+def tables(result: ResultWithEvidence) -> "dict[str, pd.DataFrame]":
+    import pandas as pd
+
+    return {name: pd.DataFrame(columns).infer_objects() for name, columns in _tables(result).items()}
+
+
+def _tables(result: ResultWithEvidence) -> dict[str, Columns]:
     scored = [
         (system.name, key, scores) for system in result.systems for key, scores in system.recordings.items()
     ]
     return {
-        "recordings": _frame(scored, ()),
-        "speakers": _frame(
+        "recordings": _table(scored, ()),
+        "speakers": _table(
             ((*keys, row) for *keys, scores in scored for row in scores.speakers or []),
             SpeakerScores.__struct_fields__[:1],
         ),
-        "names": _frame(
+        "names": _table(
             ((*keys, row) for *keys, scores in scored for row in scores.names or []),
             LabelName.__struct_fields__,
         ),
         "words": _words(result),
-        "findings": _frame(
+        "findings": _table(
             ((each.name, row.recording, row) for each in result.systems for row in each.findings),
             Finding.__struct_fields__[1:],
         ),
     }
 
 
-def _frame(rows: Iterable[tuple[Any, ...]], columns: tuple[str, ...]) -> pd.DataFrame:
+def _table(rows: Iterable[tuple[Any, ...]], columns: tuple[str, ...]) -> Columns:
     """`columns` are there even when no row has a value for them."""
     flat = []
     for system, recording, record in rows:
         row = {"system": system, "recording": recording, **dict.fromkeys(columns)}
         _flatten(msgspec.to_builtins(record), "", row)
         flat.append(row)
-    return pd.DataFrame(flat) if flat else pd.DataFrame(columns=[*_KEYS, *columns])
+    names = dict.fromkeys([*_KEYS, *columns, *(name for row in flat for name in row)])
+    return {name: _column([row.get(name, np.nan) for row in flat]) for name in names}
+
+
+def _column(cells: list[Any]) -> Array:
+    """Whole numbers become floats beside a float or a gap, as they do in a DataFrame."""
+    kinds = set(map(type, cells))
+    is_float = len(kinds) > 1 and kinds <= {int, float, type(None)}
+    return np.array(cells, float if is_float or kinds == {float} else object)
 
 
 def _flatten(value: dict[str, Any], prefix: str, row: dict[str, Any]) -> None:
@@ -74,7 +95,7 @@ def _flatten(value: dict[str, Any], prefix: str, row: dict[str, Any]) -> None:
             row[prefix + key] = each
 
 
-def _words(result: ResultWithEvidence) -> pd.DataFrame:
+def _words(result: ResultWithEvidence) -> Columns:
     parts = []
     for system in result.scored_systems:
         for recording in system.recordings:
@@ -86,25 +107,30 @@ def _words(result: ResultWithEvidence) -> pd.DataFrame:
                 }
                 parts.append(keys | columns)
     if not parts:
-        return pd.DataFrame(columns=[*_KEYS, "class", "reference", "hypothesis"])
-    return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+        return _table([], ("class", "reference", "hypothesis"))
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def csv_files(result: ResultWithEvidence) -> dict[str, str]:
     files = {}
-    for name, frame in tables(result).items():
-        for column in frame.columns:
-            if not pd.api.types.is_numeric_dtype(frame[column]):
-                risky = {
-                    cell: safe
-                    for cell in frame[column].unique()
-                    if isinstance(cell, str) and (safe := spreadsheet_safe(cell)) != cell
-                }
-                frame[column] = (
-                    frame[column].map(lambda cell, risky=risky: risky.get(cell, cell))
-                    if risky
-                    else frame[column]
-                )
+    for name, columns in _tables(result).items():
+        rows = [map(_cell, columns), *zip(*map(_cells, columns.values()), strict=True)]
         # The mark tells a spreadsheet that this is UTF-8.
-        files[f"{name}.csv"] = "\ufeff" + frame.to_csv(index=False, lineterminator="\r\n")
+        files[f"{name}.csv"] = "\ufeff" + "\r\n".join(map(",".join, rows)) + "\r\n"
     return files
+
+
+def _cells(column: Array) -> list[str]:
+    """Each distinct value is formatted once, which is several times as fast as the csv module."""
+    if column.dtype != object:
+        distinct, which = np.unique(column, return_inverse=True)
+        return list(np.array(list(map(_cell, distinct.tolist())), object)[which].tolist())
+    values = column.tolist()
+    return list(map({value: _cell(value) for value in set(values)}.__getitem__, values))
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, str):
+        return "" if value is None or (isinstance(value, float) and math.isnan(value)) else str(value)
+    text = spreadsheet_safe(value)
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",\r\n]', text) else text
