@@ -1,11 +1,12 @@
 """Places worth a listen, and how they are put into words."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from attrib.arrays import Ints
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, once
 from attrib.metrics.counts import Record
 from attrib.sides import Side, Sides
 from attrib.spans import SECOND
@@ -37,40 +38,59 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda each: (-each.severity, each.recording, each.time or 0, each.kind))
 
 
+class _Quote(NamedTuple):
+    text: str
+    speakers: tuple[str, ...]
+    first: int | None
+    span: tuple[int, int] | None
+
+
+def _quote(joins: Joins, side: Side, chosen: Ints) -> _Quote:
+    words = joins.words[side]
+    numbers = dict.fromkeys(words.speaker[chosen].tolist())
+    return _Quote(
+        text=quote_words(words, chosen),
+        speakers=tuple([joins.speakers[side][number] for number in numbers]),
+        first=int(chosen.min()) if len(chosen) else None,
+        span=_span(words, chosen) if words.timed and len(chosen) else None,
+    )
+
+
+@once
+def _quotes_by_span(_: Joins) -> dict[tuple[Side, int, int], _Quote]:
+    return {}
+
+
 def finding_about(
     joins: Joins, side: Side, words: Ints, *, kind: str, severity: float, detail: str
 ) -> Finding:
     """A finding about words of one side, shown beside what the other side has then."""
-    partner = joins.word_join.partner
+    partner, own = joins.word_join.partner, _quote(joins, side, words)
     if joins.has_word_times and kind != "wrong_speaker":
-        others = _during(joins.words[side.other], *_span(joins.words[side], words))
+        # Where many words share one time, so do their findings.
+        known, key = _quotes_by_span(joins), (side.other, *_span(joins.words[side], words))
+        if key not in known:
+            known[key] = _quote(joins, side.other, _during(joins.words[side.other], *key[1:]))
+        other = known[key]
     else:
         others = partner[words] if side is Side.REFERENCE else np.isin(partner, words).nonzero()[0]
-        others = others[others >= 0]
-    quoted = Sides(words, others) if side is Side.REFERENCE else Sides(others, words)
-    time = end = None
-    for each in (side, side.other):
-        if joins.words[each].timed and len(quoted[each]):
-            time, end = (edge / SECOND for edge in _span(joins.words[each], quoted[each]))
-            break
-
-    def speakers(side: Side) -> tuple[str, ...]:
-        numbers = dict.fromkeys(joins.words[side].speaker[quoted[side]].tolist())
-        return tuple([joins.speakers[side][number] for number in numbers])
-
-    said, heard = map(speakers, Side)
+        other = _quote(joins, side.other, others[others >= 0])
+    quoted = Sides(own, other) if side is Side.REFERENCE else Sides(other, own)
+    span, first = own.span or other.span, quoted.reference.first
+    time, end = (edge / SECOND for edge in span) if span else (None, None)
+    said, heard = (each.speakers for each in quoted)
     return Finding(
         recording=joins.recording.id,
         time=time,
         end=end,
-        word=int(quoted.reference.min()) if len(quoted.reference) else _nearest_word(joins, words),
+        word=_nearest_word(joins, words) if first is None else first,
         kind=kind,
         severity=float(severity),
         speakers=said,
         labels=heard,
         given_to=given_to(joins, joins.word_join.mapping, said, heard) if kind == "wrong_speaker" else (),
-        reference=quote_words(joins.words.reference, quoted.reference),
-        hypothesis=quote_words(joins.words.hypothesis, quoted.hypothesis),
+        reference=quoted.reference.text,
+        hypothesis=quoted.hypothesis.text,
         detail=detail,
     )
 
