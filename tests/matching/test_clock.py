@@ -36,6 +36,12 @@ def test_an_offset_in_very_many_turns():
     assert (clock.offset, clock.jumps) == (pytest.approx(300), ())
 
 
+def test_a_drift_in_more_edges_than_are_fitted():
+    said = conversation(12_000)
+    clock, _ = clock_from_edges(said, said._replace(times=said.times * 25_000 // 23_976))
+    assert (clock.slope, clock.jumps) == (pytest.approx(25 / 23.976 - 1), ())
+
+
 @pytest.mark.parametrize("count", [3, 10, 30, 300, 3000])
 @pytest.mark.parametrize("seed", range(1, 4))
 def test_unrelated_sides_have_no_clock(count, seed):

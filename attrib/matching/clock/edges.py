@@ -42,6 +42,8 @@ _IDLE_SHARE = 0.08
 # Fewer edges cannot show a lag that wanders.
 _FEWEST_WANDERING = 16
 _MOST_TESTED_JUMPS = 6
+# More paired edges than this make a fit slower and no better, so they are thinned evenly.
+_MOST_FITTED = 10_000
 # Under these ratios the edges' weights, which go by seconds, still mean what they should.
 _SAME_UNIT = 0.4, 2.5
 # How far a fitted rate may stray from the ratio that was tried, and that ratio from the sides' lengths.
@@ -146,7 +148,8 @@ class _Reference:
 
     def errors(self, found: _Judged, reach: float = _REACHES[-1]) -> tuple[Floats, Floats]:
         """The times of the paired edges, and their errors."""
-        paired = found.apart <= reach
+        paired = (found.apart <= reach).nonzero()[0]
+        paired = paired[:: 1 + len(paired) // _MOST_FITTED]
         times = self.times[paired]
         return times / SECOND, (found.partner[paired] - times) / SECOND
 
@@ -234,7 +237,10 @@ def _search(said: _Reference, turns: Turns, given: _Judged) -> _Judged:
         best = best if best.merit > to_beat else given
     elif _holds(best) or (best.merit > _AMPLE * price and best.doubt < _REFUTED):
         return best
-    for ratio in _ratios(said.edges, heard):
+    # Sides that begin and end together, and agree in between, do not differ by a ratio.
+    ends_apart = abs(np.array((heard.times.min(), heard.times.max())) - said.times[[0, -1]]).max() / SECOND
+    unstretched = given.merit > price and ends_apart <= _REACHES[0]
+    for ratio in [1.0] if unstretched else _ratios(said.edges, heard):
         edges = heard if _SAME_UNIT[0] < ratio < _SAME_UNIT[1] else make_edges(turns, ratio)
         for found in _candidates(said, edges, ratio):
             if found.merit > max(best.merit, to_beat):
@@ -285,7 +291,8 @@ def _refine(said: _Reference, rough: _Judged) -> _Judged:
         errors = said.errors(found, reach)
         if (clock := steady_clock(*errors) or fit_clock(*errors)) is None:
             return found
-        found = said.judge(heard, clock)
+        if found is rough or clock != found.clock:
+            found = said.judge(heard, clock)
     # Chance pairs can line up into a step, so each jump has to earn its place.
     while 0 < len(found.clock.jumps) <= _MOST_TESTED_JUMPS:
         simpler = max((said.judge(heard, each) for each in _with_one_piece_fewer(found.clock)), key=_merit)

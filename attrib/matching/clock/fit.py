@@ -27,6 +27,8 @@ _SLOWEST_RATE = 1e-4
 _FEWEST_STEADY = 4
 # A step that is undone sooner is a misplaced passage, not a change of clock.
 _SHORTEST_PIECE = 30.0
+# Bounds the work on errors that are all steps, as those of unrelated sides are.
+_MOST_PIECES = 100
 # From this length on the drift is given even when it cannot be told from none.
 _LONG_RECORDING = 15 * 60
 # Slopes beyond these come from a wrong unit, and not from a drifting clock.
@@ -155,8 +157,8 @@ def _refine_slope(
 def _pieces(times: Floats, residual: Floats) -> list[int]:
     """The bounds of the stretches between lasting steps."""
     bounds, pending = [0, len(times)], [(0, len(times))]
-    while pending:
-        start, stop = pending.pop()
+    while pending and len(bounds) <= _MOST_PIECES:
+        start, stop = pending.pop(0)
         if at := _likeliest_step(residual[start:stop]):
             bounds.append(start + at)
             pending += [(start, start + at), (start + at, stop)]
