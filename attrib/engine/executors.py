@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,8 @@ Progress = Callable[[int, int], None]
 _WORTH_FORKING = 0.2
 _WORTH_SPAWNING = 4.0
 _WORTH_READING_APART = 4 * 2**20
+# Enough to repay a message between processes, and few enough to share the work evenly.
+_FILES_AT_ONCE = 4
 _TRIAL = 0.04
 _LARGEST_SHARE = 64
 # ProcessPoolExecutor refuses more on Windows.
@@ -37,13 +40,18 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def load_all(read: Callable[[Any], Corpus], sides: list[Any], jobs: int | None) -> list[Corpus]:
-    """The first side is read here while large others are read in forked processes."""
+def load_all(read: Callable[..., Corpus], sides: list[Any], jobs: int | None) -> list[Corpus]:
+    """Large sides go to forked processes: whole if that keeps every core busy, or else file by file."""
     if _most_processes(jobs) < 2:
         return list(map(read, sides))
     large = [at for at, side in enumerate(sides) if is_path(side) and _is_large(Path(side))]
-    if len(large) < 2 or _start_method() != "fork":
+    folders = [at for at in large if Path(sides[at]).is_dir()]
+    if (len(large) < 2 and not folders) or _start_method() != "fork":
         return [read(side) for side in sides]
+    if folders and len(large) < _most_processes(jobs):
+        with _pool(_most_processes(jobs), "fork", []) as pool:
+            spread = partial(pool.map, chunksize=_FILES_AT_ONCE)
+            return [read(side, spread=spread if at in folders else map) for at, side in enumerate(sides)]
     with _pool(min(_most_processes(jobs), len(large)) - 1, "fork", []) as pool:
         futures = {at: pool.submit(read, sides[at]) for at in large[1:]}
         return [futures[at].result() if at in futures else read(side) for at, side in enumerate(sides)]

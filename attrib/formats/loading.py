@@ -26,7 +26,7 @@ from attrib.formats.parsing.rows import Rows
 from attrib.formats.parsing.source import Source
 from attrib.formats.readers import uem
 from attrib.formats.readers.detect import SUFFIXES
-from attrib.formats.reading import UNNAMED, Reading, read_files
+from attrib.formats.reading import UNNAMED, Reading, Spread, read_files
 from attrib.option_kinds import is_path
 from attrib.settings import USUAL_READING, ReadOptions
 from attrib.transcript import Corpus
@@ -54,18 +54,18 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def load(side: Any, options: ReadOptions = USUAL_READING) -> Corpus:
+def load(side: Any, options: ReadOptions = USUAL_READING, spread: Spread = map) -> Corpus:
     """Read one side: a file, a folder, a list of those, or an object in memory."""
-    return side if isinstance(side, Corpus) else _read_side(side, options)
+    return side if isinstance(side, Corpus) else _read_side(side, options, spread)
 
 
 @_collector_paused()
-def _read_side(side: Any, options: ReadOptions) -> Corpus:
+def _read_side(side: Any, options: ReadOptions, spread: Spread) -> Corpus:
     notices: list[str] = []
     paths = [side] if is_path(side) else side
     if isinstance(paths, list | tuple) and paths and all(map(is_path, paths)):
         files = [file for path in paths for file in list_files(Path(path), READABLE, notices)]
-        readings = read_files(files, options, notices)
+        readings = read_files(files, options, notices, spread)
         first = Path(os.path.abspath(paths[0]))  # noqa: PTH100 (links are not to be resolved)
         name = first.name if first.is_dir() else first.stem
         corpus = replace(

@@ -1,8 +1,9 @@
 """A side's files, each read into a document and checked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrib.errors import InputError, some
 from attrib.formats.assembly.audit import apply_time_unit, audit
@@ -16,6 +17,8 @@ from attrib.formats.readers.detect import read_document
 from attrib.settings import ReadOptions
 
 UNNAMED = "recording"
+# `map`, or one that shares the work among processes.
+Spread = Callable[..., Iterator[Any]]
 
 
 class Reading(NamedTuple):
@@ -28,10 +31,12 @@ class Reading(NamedTuple):
     guessed: bool
 
 
-def read_files(files: list[File], options: ReadOptions, notices: list[str]) -> Iterator[Reading]:
+def read_files(
+    files: list[File], options: ReadOptions, notices: list[str], spread: Spread = map
+) -> Iterator[Reading]:
     matcher = compile_pattern(options.pattern) if options.pattern else None
     unmatched = []
-    for file, source, document in _transcripts(files, options, notices):
+    for file, source, document in _transcripts(files, options, notices, spread):
         named = match_pattern(matcher, file) if matcher else None
         if named and "speaker" in named and not _name_speaker(document, named["speaker"]):
             named = None
@@ -50,24 +55,36 @@ class _Opened(NamedTuple):
     document: Document
 
 
-def _transcripts(files: list[File], options: ReadOptions, notices: list[str]) -> Iterator[_Opened]:
+def _open(file: File, options: ReadOptions, *, is_alone: bool) -> _Opened | InputError | None:
+    """None for one of attrib's own outputs."""
+    try:
+        source = open_source(file.path, options)
+        if file.listed and not is_alone and is_own_output(source):
+            return None
+        return _Opened(file, source, _read(file, source))
+    except InputError as error:
+        return error
+
+
+def _transcripts(
+    files: list[File], options: ReadOptions, notices: list[str], spread: Spread
+) -> Iterator[_Opened]:
     """Whether a doubtful file is a stray note shows only once the others have been read."""
     doubtful: list[tuple[File, _Opened | InputError]] = []
     sound: list[File] = []
     own = []
+    outcomes = spread(partial(_open, options=options, is_alone=len(files) == 1), files)
     for _, namesakes in groupby(files, lambda file: file.path.parent / file.stem):
         group = []
         for file in namesakes:
-            try:
-                source = open_source(file.path, options)
-                if file.listed and len(files) > 1 and is_own_output(source):
-                    own.append(file.path.name)
-                else:
-                    group.append(_Opened(file, source, _read(file, source)))
-            except InputError as error:
-                if not may_be_stray(file, None):
-                    raise
-                doubtful.append((file, error))
+            if (opened := next(outcomes)) is None:
+                own.append(file.path.name)
+            elif isinstance(opened, _Opened):
+                group.append(opened)
+            elif may_be_stray(file, None):
+                doubtful.append((file, opened))
+            else:
+                raise opened
         if len(group) == 1 and may_be_stray(group[0].file, group[0].document):
             doubtful.append((group[0].file, group[0]))
             continue
