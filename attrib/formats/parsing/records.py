@@ -1,7 +1,6 @@
 """A list of JSON objects, read a column at a time."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
@@ -101,8 +100,10 @@ def _scalar(role: str, cell: dict[Any, Any]) -> Any:
     if role in ("speaker", "recording"):
         return next((cell[key] for key in ("name", "label", "id") if cell.get(key) is not None), cell)
     if cell.keys() <= {"seconds", "nanos"}:
-        with suppress(ValueError, TypeError, OverflowError):
+        try:
             return float(cell.get("seconds", 0)) + float(cell.get("nanos", 0)) / 1e9
+        except (ValueError, TypeError, OverflowError):
+            return cell
     # CHiME-5 gives a time for each device, and the headset's as "original".
     return cell.get("original", cell)
 
