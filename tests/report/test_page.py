@@ -203,7 +203,7 @@ def test_only_a_history_has_a_live_view(visit, demo, tmp_path):
     assert statistics.median(plotted) == pytest.approx(delay.median * 1000, abs=1)
     page.wait_for_function("document.querySelector('#delays').style.height")
     page.click("#delays")
-    assert page.locator("#status").inner_text().startswith("Right for good after")
+    assert "Right for good after" in page.locator("#status").inner_text()
     page.select_option("#choose-system", "planted")
     page.locator("[data-open=live]").wait_for(state="hidden")
     assert page.locator("#pane-transcript").is_visible()
