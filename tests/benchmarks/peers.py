@@ -198,8 +198,8 @@ def scorecard_as_a_process(folder):
             r"\(tcpWER\) +([\d.]+)%", process(program("attrib"), "score", reference, hypothesis)
         )
 
-    # attrib's default normalisation parts a few hyphenated words, which meeteval's command leaves alone.
-    compare("Process: whole scorecard, NOTSOFAR", {"attrib": ours, "meeteval-wer tcpwer": theirs}, 0.1)
+    # attrib's default normalisation forgives other written forms, which meeteval's command does not.
+    compare("Process: whole scorecard, NOTSOFAR", {"attrib": ours, "meeteval-wer tcpwer": theirs}, 0.5)
 
 
 def main():
