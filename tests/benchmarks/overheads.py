@@ -14,9 +14,8 @@ DATA = SHARED / "data"
 def reply_against_parsing(service):
     path = max((DATA / "formats" / service).glob("*.json"), key=lambda each: each.stat().st_size)
     times, _ = race({"read": lambda: attrib.load(path), "parse": lambda: json.loads(path.read_bytes())})
-    print(
-        f"{service}, {path.stat().st_size // 1000:,} KB: {times['read'] / times['parse']:.1f} times json.loads"
-    )
+    ratio = times["read"] / times["parse"]
+    print(f"{service}, {path.stat().st_size // 1000:,} KB: {ratio:.1f} times json.loads")
 
 
 def outputs_against_scoring(folder):
