@@ -11,6 +11,11 @@ import pytest
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and /dev/full")
 
+# A shell's background job ignores Ctrl-C, and its children would too.
+PRELUDE = """
+import os, pathlib, resource, signal, time
+signal.signal(signal.SIGINT, signal.default_int_handler)
+"""
 # Workers give their process ids and then stay busy, so that a signal always finds them at work.
 BUSY_WORKERS = """
 from attrib.engine import executors
@@ -28,7 +33,7 @@ def start(write):
     started = []
 
     def run(*options, setup="", stdout=subprocess.PIPE, stderr=subprocess.PIPE):
-        script = f"import os, pathlib, resource, time\n{setup}\nfrom attrib.cli.main import main\nmain()"
+        script = f"{PRELUDE}\n{setup}\nfrom attrib.cli.main import main\nmain()"
         line = [sys.executable, "-B", "-c", script, "score", side, side, *options]
         started.append(subprocess.Popen(line, stdout=stdout, stderr=stderr, text=True, process_group=0))
         return started[-1]
