@@ -7,7 +7,7 @@ from heapq import nlargest
 from itertools import accumulate
 
 from attrib.decisions.baseline import baseline_of, unsought
-from attrib.decisions.figures import find, fractions, is_absent
+from attrib.decisions.figures import find, first_shared, fractions, is_absent
 from attrib.metrics.counts import Share
 from attrib.metrics.findings import Finding, ranked
 from attrib.metrics.scores import Scores
@@ -34,7 +34,7 @@ def changes(result: ResultRecord) -> list[Changes]:
     """Each system against its baseline, or else against the best."""
     baselines = [each for each in result.systems if each.baseline]
     scored = [each for each in result.systems if not each.baseline]
-    measure = _shared_measure(scored)
+    measure = first_shared(scored, _MEASURES)
     best = min(scored, key=lambda each: find(each.total, measure).rate) if measure else scored[0]
     pairs = ((system, baseline_of(system, baselines) or best) for system in scored)
     return [
@@ -44,18 +44,9 @@ def changes(result: ResultRecord) -> list[Changes]:
     ]
 
 
-def _shared_measure(systems: Sequence[System]) -> str | None:
-    for name in _MEASURES:
-        if all(
-            name not in each.outdated and find(each.total, f"{name}.rate") is not None for each in systems
-        ):
-            return name
-    return None
-
-
 def _between(before: System, after: System, skipped: Collection[str]) -> Changes:
     sides = before, after
-    measure = _shared_measure(sides)
+    measure = first_shared(sides, _MEASURES)
     speaker_measure = measure if measure == "der" or measure == _speakers_words(sides) else None
     has = {
         key: [_has(each.recordings[key]) for each in sides]

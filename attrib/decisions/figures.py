@@ -1,11 +1,12 @@
 """How to find a figure in the scores, by its path or a measure's shortcut for it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 from attrib.metrics.registry import MEASURES
 from attrib.metrics.scores import Scores
+from attrib.result import System
 
 _SHORTCUTS = {name: path for measure in MEASURES.values() for name, path in measure.shortcuts.items()}
 
@@ -30,6 +31,16 @@ def fractions(recordings: Mapping[str, Scores], name: str) -> dict[str, tuple[fl
     """A rate's numerator and denominator in each recording that has it."""
     found = ((recording, find(scores, name)) for recording, scores in recordings.items())
     return {recording: counts.fraction for recording, counts in found if counts is not None}
+
+
+def first_shared(systems: Sequence[System], names: Iterable[str]) -> str | None:
+    """The first of these figures that has a rate, by today's definition, in every system."""
+    for name in names:
+        if all(
+            name not in each.outdated and find(each.total, f"{name}.rate") is not None for each in systems
+        ):
+            return name
+    return None
 
 
 def has_speech(scores: Scores) -> bool:

@@ -1,6 +1,6 @@
 """The small tables that the terminal and the page share, as cells of text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -51,12 +51,16 @@ def word_figure(scores: Scores) -> str | None:
     return next((name for name in ("tcpwer", "cpwer") if find(scores, name)), None)
 
 
-def headlines(scores: Scores) -> Grid:
-    rows = [
-        [figure.title, rate(counts, 2), sentences.denominator(counts, figure.unit)]
-        for figure in FIGURES.values()
-        if figure.question == 0 and (counts := find(scores, figure.name))
+def rate_rows(scores: Scores, names: Iterable[str]) -> list[list[str]]:
+    return [
+        [FIGURES[name].title, rate(counts, 2), sentences.denominator(counts, FIGURES[name].unit)]
+        for name in names
+        if (counts := find(scores, name))
     ]
+
+
+def headlines(scores: Scores) -> Grid:
+    rows = rate_rows(scores, (name for name, figure in FIGURES.items() if figure.question == 0))
     return Grid([["Measure", "Rate", ""], *rows], "<><")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from attrib.decisions.figures import find
+from attrib.decisions.figures import find, first_shared
 from attrib.metrics.registry import FIGURES, OPT_IN
 from attrib.report import causes, changes, grids, sentences
 from attrib.report.cards import Section, tabled, wrapped
@@ -13,21 +13,10 @@ from attrib.result import Comparison, ResultRecord, System
 _MOST_EXPLAINED = 3
 
 
-def _shared(result: ResultRecord, names: list[str]) -> list[str]:
-    """The figures that every system has."""
-    return [
-        name
-        for name in names
-        if all(
-            name not in each.outdated and grids.rate(find(each.total, name)) != "-" for each in result.systems
-        )
-    ]
-
-
 def ranked(result: ResultRecord) -> tuple[str | None, list[System]]:
     """The figure that ranks the systems, and their order. A rate of matches alone could be gamed."""
     fair = [name for name, figure in FIGURES.items() if not figure.of_matches]
-    lead = next(iter(_shared(result, ["tcpwer", "cpwer", *fair])), None)
+    lead = first_shared(result.systems, ["tcpwer", "cpwer", *fair])
     if lead is None:
         return None, result.systems
     worse = -1 if FIGURES[lead].higher_is_better else 1

@@ -57,12 +57,7 @@ def _headlines(total: Scores) -> list[str]:
 
 def _who(system: System) -> Iterator[str]:
     total = system.total
-    shown = [*_headlines(total), *(name for name in FIGURES if name in OPT_IN and find(total, name))]
-    rows = [
-        [FIGURES[name].title, grids.rate(counts, 2), sentences.denominator(counts, FIGURES[name].unit)]
-        for name in shown
-        if (counts := find(total, name))
-    ]
+    rows = grids.rate_rows(total, [*_headlines(total), *(name for name in FIGURES if name in OPT_IN)])
     yield table(rows, "<><") if rows else _not_measured(total, "der")
     yield from wrapped(sentences.assigned(total))
     if total.naming and total.naming.contradicted:
