@@ -54,6 +54,7 @@ def baseline_systems(
                     system,
                     name=name + "'" * (name in taken),
                     baseline=True,
+                    macro=None,
                     outdated=outdated,
                     unsought=unsought(saved.settings, outdated),
                 )

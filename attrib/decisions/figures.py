@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
+from attrib.arrays import Floats
 from attrib.metrics.registry import MEASURES
 from attrib.metrics.scores import Scores
 from attrib.result import System
@@ -31,6 +34,11 @@ def fractions(recordings: Mapping[str, Scores], name: str) -> dict[str, tuple[fl
     """A rate's numerator and denominator in each recording that has it."""
     found = ((recording, find(scores, name)) for recording, scores in recordings.items())
     return {recording: counts.fraction for recording, counts in found if counts is not None}
+
+
+def count_rows(recordings: Mapping[str, Scores], name: str) -> Floats:
+    """The `fractions`, as a row for each recording."""
+    return np.array(list(fractions(recordings, name).values()), float).reshape(-1, 2)
 
 
 def first_shared(systems: Sequence[System], names: Iterable[str]) -> str | None:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from attrib.decisions.bootstrap import half_width
-from attrib.decisions.figures import fractions
+from attrib.decisions.bootstrap import around, half_width
+from attrib.decisions.figures import count_rows
 from attrib.engine.pairing import match_ids
 from attrib.errors import InputError, quote, some
 from attrib.metrics.registry import FIGURES
 from attrib.metrics.scores import Scores
-from attrib.result import Interval, Macro
+from attrib.result import Macro
 
 if TYPE_CHECKING:
     from attrib.formats.lists import SliceTable
@@ -28,18 +28,14 @@ def macro(recordings: Mapping[str, Scores], slices: "SliceTable | None", column:
     groups = _groups(recordings, slices, at)
     rates, intervals = {}, {}
     for name, figure in FIGURES.items():
-        counts = [
-            np.array(list(fractions(group, name).values()), float).reshape(-1, 2) for group in groups.values()
-        ]
+        counts = [count_rows(group, name) for group in groups.values()]
         if not all(each[:, 1].any() for each in counts):
             continue
         rates[name] = rate = float(np.mean([each[:, 0].sum() / each[:, 1].sum() for each in counts]))
         widths = [width for each in counts if (width := half_width(each)) is not None]
         if len(widths) == len(counts):
             # The values share no recording, so their variances add.
-            width = math.hypot(*widths) / len(widths)
-            most = 1.0 if figure.higher_is_better else math.inf
-            intervals[name] = Interval(max(rate - width, 0.0), min(rate + width, most))
+            intervals[name] = around(rate, math.hypot(*widths) / len(widths), figure)
     return Macro(column=slices.columns[at], values=list(groups), rates=rates, intervals=intervals)
 
 

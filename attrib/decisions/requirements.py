@@ -25,12 +25,9 @@ _TESTS = {
     "=": operator.eq,
 }
 _UNITS = {"": 1, "%": 100, "s": 1, "ms": 1000}
-_FORM = re.compile(
-    r"""\s* ([\w.]+) \s* (<=|>=|==|<|>|=) \s*
+_FORM = r"""(?x) \s* ([\w.]+) \s* (<=|>=|==|<|>|=) \s*
     (?: (baseline) \s* (?=[-+]|$) | (?=[-.\d]) )
-    (?: ([-+]?) \s* (\d+\.?\d*|\.\d+) \s* (%|ms|s|) )? \s*""",
-    re.VERBOSE,
-)
+    (?: ([-+]?) \s* (\d+\.?\d*|\.\d+) \s* (%|ms|s|) )? \s*"""
 _SHARES = (
     "rate",
     "precision",
@@ -59,7 +56,7 @@ class Requirement(NamedTuple):
 
 def parse(text: str) -> Requirement:
     plain = text.lower().replace("≤", "<=").replace("≥", ">=").replace("\N{MINUS SIGN}", "-")
-    found = _FORM.fullmatch(plain)
+    found = re.fullmatch(_FORM, plain)
     if not found:
         raise InputError(
             f"--require has {quote(text)}; write a figure, a test and a limit, in quotes, "

@@ -2,27 +2,23 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
-from attrib.decisions.bootstrap import half_width
-from attrib.decisions.figures import fractions
+from attrib.decisions.bootstrap import around, half_width
+from attrib.decisions.figures import count_rows, find
 from attrib.metrics.registry import FIGURES
 from attrib.metrics.scores import Scores
-from attrib.result import Interval, SpeakerSpread
+from attrib.result import Interval, SpeakerSpread, System
 
 # Less speech than this makes a speaker's rate mostly noise.
 _LEAST_SPOKEN = {"der": 10, "words": 25}
 
 
-def intervals(recordings: Mapping[str, Scores]) -> dict[str, Interval]:
+def intervals(system: System) -> dict[str, Interval]:
     found = {}
-    for measure, figure in FIGURES.items():
-        counts = np.array(list(fractions(recordings, measure).values()), float).reshape(-1, 2)
-        if (width := half_width(counts)) is not None:
-            rate = float(counts[:, 0].sum() / counts[:, 1].sum())
-            found[measure] = Interval(
-                max(rate - width, 0.0), min(rate + width, 1.0 if figure.higher_is_better else np.inf)
-            )
+    for name, figure in FIGURES.items():
+        if pooled := find(system.total, name):
+            width = half_width(count_rows(system.recordings, name))
+            if width is not None:
+                found[name] = around(pooled.rate, width, figure)
     return found
 
 
