@@ -1,5 +1,6 @@
 """The files that a run may write."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,6 +8,9 @@ from attrib.engine.evidence import ResultWithEvidence
 from attrib.errors import InputError
 from attrib.formats.writers.disk import refuse_inputs, refuse_same_file, write_whole
 from attrib.options import Outputs
+
+# The option that asked for it, its path and its text.
+_File = tuple[str, Path, str]
 
 
 def check_outputs(outputs: Outputs, inputs: Sequence[str] = ()) -> None:
@@ -28,16 +32,25 @@ def check_outputs(outputs: Outputs, inputs: Sequence[str] = ()) -> None:
 
 def write_outputs(outputs: Outputs, result: ResultWithEvidence, inputs: Sequence[str]) -> None:
     """Nothing is written until every file is known to have a place of its own."""
-    files = list(_rendered(outputs, result, _note_gaps(outputs, result)))
+    if files := list(_rendered(outputs, result, _note_gaps(outputs, result))):
+        _refuse_clashes(outputs, files, inputs)
+    for _, path, text in files:
+        write_whole(path, text)
+
+
+def _refuse_clashes(outputs: Outputs, files: list[_File], inputs: Sequence[str]) -> None:
     owners = {
         Path(folder).resolve(): option for option in ("csv", "praat") if (folder := getattr(outputs, option))
     }
+    # A folder of outputs may have as many files as the inputs, so each is held only against its own inode.
+    by_inode = defaultdict(list)
+    for each in filter(Path.exists, map(Path, filter(None, (*inputs, outputs.audio)))):
+        by_inode[each.stat().st_ino].append(str(each))
     for option, path, _ in files:
         if (owner := owners.setdefault(path.resolve(), option)) != option:
             raise InputError(f"--{owner} and --{option} name the same file, {path}; give each its own")
-        refuse_inputs(path, [*inputs, *([str(outputs.audio)] if outputs.audio else [])])
-    for _, path, text in files:
-        write_whole(path, text)
+        if path.is_file():
+            refuse_inputs(path, by_inode[path.stat().st_ino])
 
 
 def _note_gaps(outputs: Outputs, result: ResultWithEvidence) -> dict[str, Path]:
@@ -56,9 +69,7 @@ def _note_gaps(outputs: Outputs, result: ResultWithEvidence) -> dict[str, Path]:
     return audio
 
 
-def _rendered(
-    outputs: Outputs, result: ResultWithEvidence, audio: dict[str, Path]
-) -> Iterator[tuple[str, Path, str]]:
+def _rendered(outputs: Outputs, result: ResultWithEvidence, audio: dict[str, Path]) -> Iterator[_File]:
     if outputs.json:
         yield "json", Path(outputs.json), result.to_json() + "\n"
     if outputs.csv:

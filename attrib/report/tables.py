@@ -2,7 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from operator import call
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -23,7 +25,7 @@ Columns = dict[str, Array]
 
 _KEYS = ["system", "recording"]
 # These have a table of their own, or keys that differ from one recording to the next.
-_NOT_FLAT = (
+_NOT_FLAT = {
     "names",
     "speakers",
     "time_matrix",
@@ -32,7 +34,10 @@ _NOT_FLAT = (
     "by_speaker",
     "unavailable",
     "bands",
-)
+}
+# Few enough for their cells to stay in the processor's cache.
+_ROWS_AT_ONCE = 1000
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
 def tables(result: ResultWithEvidence) -> "dict[str, pd.DataFrame]":
@@ -77,8 +82,8 @@ def _table(rows: Iterable[tuple[Any, ...]], columns: tuple[str, ...]) -> Columns
 def _column(cells: list[Any]) -> Array:
     """Whole numbers become floats beside a float or a gap, as they do in a DataFrame."""
     kinds = set(map(type, cells))
-    is_float = len(kinds) > 1 and kinds <= {int, float, type(None)}
-    return np.array(cells, float if is_float or kinds == {float} else object)
+    is_numeric = bool(kinds & {int, float}) and kinds <= {int, float, type(None)}
+    return np.array(cells, object if not is_numeric else int if kinds == {int} else float)
 
 
 def _flatten(value: dict[str, Any], prefix: str, row: dict[str, Any]) -> None:
@@ -101,36 +106,39 @@ def _words(result: ResultWithEvidence) -> Columns:
         for recording in system.recordings:
             if (joins := result.joins(recording, system.name)).has_words:
                 columns = word_columns(joins)
-                keys = {
-                    key: np.full(len(columns["class"]), value, object)
-                    for key, value in zip(_KEYS, (system.name, recording), strict=True)
-                }
-                parts.append(keys | columns)
+                keys = np.array([[system.name], [recording]], object).repeat(len(columns["class"]), axis=1)
+                parts.append(dict(zip(_KEYS, keys, strict=True)) | columns)
     if not parts:
         return _table([], ("class", "reference", "hypothesis"))
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def csv_files(result: ResultWithEvidence) -> dict[str, str]:
-    files = {}
-    for name, columns in _tables(result).items():
-        rows = [map(_cell, columns), *zip(*map(_cells, columns.values()), strict=True)]
-        # The mark tells a spreadsheet that this is UTF-8.
-        files[f"{name}.csv"] = "\ufeff" + "\r\n".join(map(",".join, rows)) + "\r\n"
-    return files
+    return {f"{name}.csv": "\r\n".join(_lines(columns)) for name, columns in _tables(result).items()}
 
 
-def _cells(column: Array) -> list[str]:
-    """Each distinct value is formatted once, which is several times as fast as the csv module."""
-    if column.dtype != object:
-        distinct, which = np.unique(column, return_inverse=True)
-        return list(np.array(list(map(_cell, distinct.tolist())), object)[which].tolist())
-    values = column.tolist()
-    return list(map({value: _cell(value) for value in set(values)}.__getitem__, values))
+def _lines(columns: Columns) -> Iterator[str]:
+    """A column at a time, which is several times as fast as the csv module."""
+    # The mark tells a spreadsheet that this is UTF-8.
+    yield "\ufeff" + ",".join(map(_cell, columns))
+    writers = [_writer(column) for column in columns.values()]
+    for start in range(0, len(columns[_KEYS[0]]), _ROWS_AT_ONCE):
+        values = (column[start : start + _ROWS_AT_ONCE].tolist() for column in columns.values())
+        yield "\r\n".join(map(",".join, zip(*map(call, writers, values), strict=True)))
+    yield ""
+
+
+def _writer(column: Array) -> Callable[[list[Any]], Iterable[str]]:
+    return _numbers if np.issubdtype(column.dtype, np.number) else partial(map, cache(_cell))
+
+
+def _numbers(values: list[float]) -> list[str]:
+    """As in the JSON, whose encoder is far faster than `str`. It writes NaN as null."""
+    return msgspec.json.encode(values)[1:-1].decode().replace("null", "").split(",")
 
 
 def _cell(value: object) -> str:
     if not isinstance(value, str):
         return "" if value is None or (isinstance(value, float) and math.isnan(value)) else str(value)
     text = spreadsheet_safe(value)
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[",\r\n]', text) else text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -60,3 +60,25 @@ def test_an_interrupted_write_leaves_the_old_file(write, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         score(SAID, HEARD, json=path)
     assert (path.read_text(), list(path.parent.iterdir())) == ("old", [path])
+
+
+def test_the_csv_files_hold_the_tables(data, tmp_path):
+    import pandas as pd
+
+    tables = attrib.score(data / "hub5/ref.stm", data / "hub5/hyp.ctm", csv=tmp_path).to_pandas()
+    assert len(tables["words"]) > 1000
+    for name, table in tables.items():
+        saved = pd.read_csv(tmp_path / f"{name}.csv", keep_default_na=False, na_values=[""])
+        pd.testing.assert_frame_equal(
+            saved.select_dtypes("number").dropna(axis=1, how="all"),
+            table.select_dtypes("number").dropna(axis=1, how="all"),
+        )
+        assert saved["recording"].astype(str).tolist() == table["recording"].tolist()
+
+
+def test_a_table_is_not_written_over_an_input_under_another_name(write, tmp_path):
+    reference = write("ref.csv", "speaker,start,end\nAnn,0,4\n")
+    (tmp_path / "words.csv").hardlink_to(reference)
+    with pytest.raises(attrib.InputError, match="is one of the inputs"):
+        attrib.score(reference, reference, csv=tmp_path)
+    assert not (tmp_path / "recordings.csv").exists()
