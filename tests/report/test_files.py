@@ -69,10 +69,8 @@ def test_the_csv_files_hold_the_tables(data, tmp_path):
     assert len(tables["words"]) > 1000
     for name, table in tables.items():
         saved = pd.read_csv(tmp_path / f"{name}.csv", keep_default_na=False, na_values=[""])
-        pd.testing.assert_frame_equal(
-            saved.select_dtypes("number").dropna(axis=1, how="all"),
-            table.select_dtypes("number").dropna(axis=1, how="all"),
-        )
+        numbers = table.select_dtypes("number")
+        pd.testing.assert_frame_equal(saved[numbers.columns], numbers)
         assert saved["recording"].astype(str).tolist() == table["recording"].tolist()
 
 
