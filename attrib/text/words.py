@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class Lexicon:
         self.numbers: dict[str, int] = {}
 
     def number(self, words: Sequence[str]) -> Ints:
-        next_free = iter(self.numbers.__len__, -1)
+        next_free = map(len, repeat(self.numbers))
         return np.fromiter(map(self.numbers.setdefault, words, next_free), np.int64, len(words))
 
     def spellings(self) -> list[str]:
@@ -179,10 +179,10 @@ def spread(times: Ints, row: Ints, characters: Ints) -> Ints:
     row_total = total[running_total(np.bincount(row, minlength=times.shape[1]))]
     before = 2 * (total[:-1] - row_total[row])
     halves = np.array((before, before + 2 * characters, before + characters))
-    # In integers, so that a word exactly at the collar stays exactly there.
-    parts = 2 * (row_total[1:] - row_total[:-1])[row]
-    whole, rest = np.divmod(lengths(times)[row], parts)
-    placed: Ints = times[0][row] + whole * halves + rest * halves // parts
+    # Whole ticks apart from the rest, so that a word exactly at the collar stays exactly there.
+    parts = np.maximum(2 * (row_total[1:] - row_total[:-1]), 1)
+    whole, rest = np.divmod(lengths(times), parts)
+    placed: Ints = times[0][row] + whole[row] * halves + (rest[row] * halves / parts[row]).astype(np.int64)
     return placed
 
 

@@ -3,14 +3,18 @@
 import itertools
 import logging
 import random
+from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import attrib
+from attrib.matching.words import timed_alignment
+from attrib.matching.words.bounds import Bags, in_common
 from tests.regrouping import regrouped
 from tests.support import distinct_words, edits, optional, records, segment_lists, total, word_rows
 
@@ -165,3 +169,53 @@ def test_people_who_say_the_same_are_mapped_in_order_of_speaking(labels):
     heard = [(label, *row[1:]) for label, row in zip(labels, said, strict=True)]
     untimed = [{"speaker": row[0], "text": row[3]} for row in heard]
     assert [each.word_label for each in attrib.score(records(said), untimed).total.speakers] == list(labels)
+
+
+def monologue(generator, size, vocabulary, step):
+    """One word to a row, with pauses of every length around the collar."""
+    starts = itertools.accumulate(generator.choices(step, k=size))
+    return [("A", start, start + 0.25, generator.choice(vocabulary)) for start in starts]
+
+
+@pytest.mark.parametrize("step", [(0.25,), (0.25, 0.25, 0.5, 3), (0, 0, 0, 0.25), (0.25, 0.5, 12)])
+@pytest.mark.parametrize("collar", [1, 5, 1000])
+def test_ties_are_settled_as_in_the_table_whether_or_not_the_collar_binds(step, collar):
+    generator = random.Random(collar)
+    for size, vocabulary in (12, "ab"), (40, "abc"), (40, "abcdefghijklmnop"), (90, "abcde"):
+        sides = [monologue(generator, size - fewer, vocabulary, step) for fewer in (0, 3)]
+        scores = total(*sides, only="tcpwer", word_collar=collar, normalize="none")
+        assert list(edits(scores.tcpwer)) == table_edits(*(streams(side)[0] for side in sides), collar)
+
+
+def test_a_piece_too_large_for_the_rule_for_ties_has_as_many_errors(monkeypatch):
+    generator = random.Random(0)
+    monkeypatch.setattr(timed_alignment, "_LARGEST_TABLE", 100)
+    monkeypatch.setattr(timed_alignment, "_WIDEST_BAND", 5)
+    for collar in (1, 5, 1000):
+        sides = [monologue(generator, size, "abcd", (0.25, 0.5, 3)) for size in (60, 50)]
+        scores = total(*sides, only="tcpwer", word_collar=collar, normalize="none")
+        assert scores.tcpwer.errors == sum(table_edits(*(streams(side)[0] for side in sides), collar))
+
+
+@pytest.mark.parametrize("size", [990, 2500])
+def test_ties_in_long_pieces_are_settled_as_meeteval_does(size):
+    meeteval = optional("meeteval")
+    generator = random.Random(size)
+    for _ in range(5):
+        texts = [" ".join(generator.choices("abcdef", k=size)) for _ in range(2)]
+        sides = [[{"speaker": "A", "start_time": 0, "end_time": 1, "words": text}] for text in texts]
+        expected = meeteval.wer.wer.time_constrained.tcp_word_error_rate(*sides, collar=5)
+        assert edits(total(*([("A", 0, 1, text)] for text in texts), only="tcpwer").tcpwer) == edits(expected)
+
+
+BAGS = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 2)), max_size=20)
+
+
+@given(BAGS, BAGS, st.sampled_from([5, 10**6]))
+def test_words_in_common_are_those_of_counters(said, heard, things):
+    bags = (Bags(*np.array(side, np.int64).reshape(-1, 2).T) for side in (said, heard))
+    mine, theirs = (
+        [Counter(thing for thing, who in side if who == speaker) for speaker in range(3)]
+        for side in (said, heard)
+    )
+    assert in_common(*bags, (3, 3), things).tolist() == [[(a & b).total() for b in theirs] for a in mine]

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from attrib.arrays import Array, Ints, check_table, expand, running_total
+from attrib.arrays import Array, Ints
 from attrib.matching.assignment import Orders, best_mapping_within, inverse
+from attrib.matching.words.bounds import words_in_common
 from attrib.text.words import Words
 
 
@@ -17,7 +18,7 @@ class Alignment(NamedTuple):
     mapping: Ints
 
 
-def as_string(tokens: Ints) -> str:
+def as_string(tokens: Array) -> str:
     """A character per word, which is the form that rapidfuzz is fastest on."""
     return tokens.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
@@ -91,9 +92,8 @@ def align_streams(
         return gain
 
     if mapping is None:
-        check_table(shape)
         mapping = best_mapping_within(
-            np.minimum.outer(*sizes) + _words_in_common(reference, hypothesis, shape),
+            words_in_common(reference, hypothesis, shape) + np.minimum.outer(*sizes),
             gains,
             speaking_orders(reference, hypothesis, shape),
         )
@@ -109,26 +109,3 @@ def align_streams(
     partner = np.full(len(reference), -1)
     partner[mine] = theirs[owner.argsort(kind="stable")[: len(mine)]]
     return Alignment(partner, mapping)
-
-
-def _words_in_common(reference: Words, hypothesis: Words, shape: tuple[int, int]) -> Ints:
-    """The size of the intersection of each person's and each label's bag of words."""
-    people, labels = shape
-    said, said_count = _tally(reference.token * people + reference.speaker)
-    heard, heard_count = _tally(hypothesis.token * labels + hypothesis.speaker)
-    token, person = np.divmod(said, people)
-    heard_token, label = np.divmod(heard, labels)
-    first = running_total(np.bincount(heard_token, minlength=len(reference.lexicon.numbers)))
-    mine, theirs = expand(first[token], first[1:][token])
-    cell = person[mine] * labels + label[theirs]
-    common = np.bincount(cell, np.minimum(said_count[mine], heard_count[theirs]), people * labels)
-    return common.astype(np.int64).reshape(shape)
-
-
-def _tally(keys: Ints) -> tuple[Ints, Ints]:
-    """np.unique with counts, without its overhead."""
-    keys.sort()
-    edge = np.ones(len(keys) + 1, bool)
-    edge[1:-1] = keys[1:] != keys[:-1]
-    bounds = edge.nonzero()[0]
-    return keys[bounds[:-1]], bounds[1:] - bounds[:-1]

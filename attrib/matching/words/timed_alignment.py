@@ -1,25 +1,47 @@
 """The tcpWER alignment: two words may pair only if they lie within the collar of each other.
 
-Edit distance is n + m - gain, where a match gains 2 and a substitution 1. Write each word as two
-symbols, the first matching any word within the collar and the second only an equal one: the gain is
-then their longest common subsequence, which takes two bit-parallel steps for each reference word.
+Streams fall into pieces that no pair of words can straddle. Each piece is aligned as if there were no
+collar, which is the answer if all its pairs keep to it. The few others, and very long ones, are
+aligned within their band.
 """
 
-from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from attrib import limits
-from attrib.arrays import Array, Ints, check_table, expand, running_total, table
-from attrib.errors import TooLargeError
+from attrib.arrays import Array, Ints, expand, running_total
 from attrib.matching.assignment import best_mapping_within
-from attrib.matching.words.alignment import Alignment, speaking_orders
-from attrib.spans import STRIDE, starting_inside, union_by
+from attrib.matching.words.alignment import Alignment, align_in_order, as_string, speaking_orders
+from attrib.matching.words.banded import align_in_band
+from attrib.matching.words.bounds import timed_gain_bounds
+from attrib.spans import STRIDE, lengths
 from attrib.text.words import Words
 
-_CELLS_AT_ONCE = 1 << 19
-# Bands this wide come of words that share their times, and there equal words share a mask.
-_WIDE_BAND = 500
+# Past twice as many cells, rapidfuzz halves its table, and then settles ties in another way.
+_LARGEST_TABLE = 1_000_000
+# A wider band comes of words that share their times. It is too slow to be worth it for the ties alone.
+_WIDEST_BAND = 4000
+# Two symbols that stand for no word.
+_ANY, _END = 1, 0
+
+
+class _Streams(NamedTuple):
+    """A person's words with their reach, and a label's with their midpoints."""
+
+    said: Ints
+    reach: Ints
+    heard: Ints
+    middle: Ints
+
+
+class _Pieces(NamedTuple):
+    """Spans of positions in the streams."""
+
+    said: Ints
+    heard: Ints
+
+    def only(self, which: Array) -> "_Pieces":
+        return _Pieces(self.said[:, which], self.heard[:, which])
 
 
 def reach_of(reference: Words, collar: int) -> Ints:
@@ -47,20 +69,23 @@ def align_timed(
             said_pair, said = expand(said_at[people[batch]], said_at[people[batch] + 1])
             heard_pair, heard = expand(heard_at[labels[batch]], heard_at[labels[batch] + 1])
             said, heard = reference.streams[said], hypothesis.streams[heard]
-            mine, theirs = _align(
-                reference.token[said],
-                reach.take(said, axis=1) + said_pair * STRIDE,
-                hypothesis.token[heard],
-                hypothesis.middle[heard] + heard_pair * STRIDE,
+            streams = _Streams(
+                said=reference.token[said],
+                reach=reach.take(said, axis=1) + said_pair * STRIDE,
+                heard=hypothesis.token[heard],
+                middle=hypothesis.middle[heard] + heard_pair * STRIDE,
             )
+            partner = _align(streams)
+            mine = (partner >= 0).nonzero()[0]
+            theirs = partner[mine]
             found.append((said[mine], heard[theirs]))
-            equal = reference.token[said[mine]] == hypothesis.token[heard[theirs]]
+            equal = streams.said[mine] == streams.heard[theirs]
             gains[batch] = np.bincount(said_pair[mine], 1 + equal, len(gains[batch]))
         return gains
 
     if mapping is None:
         mapping = best_mapping_within(
-            _gain_bounds(reference, hypothesis, shape, reach),
+            timed_gain_bounds(reference, hypothesis, shape, reach),
             align,
             speaking_orders(reference, hypothesis, shape),
         )
@@ -80,118 +105,72 @@ def _batches(said: Ints, heard: Ints) -> list[slice]:
     return [slice(bounds[at], bounds[at + 1]) for at in range(len(bounds) - 1)]
 
 
-def _gain_bounds(reference: Words, hypothesis: Words, shape: tuple[int, int], reach: Ints) -> Array:
-    """For each pair: the label's words that have any partner in reach, plus those with an equal one."""
-    most = np.bincount(reference.speaker, minlength=shape[0])[:, None]
-    check_table(shape)
-    bounds = np.zeros(shape, np.int64)
-    for said, heard in ((0, 0), (reference.token * STRIDE, hypothesis.token * STRIDE)):
-        spans, person = _reach_by_person(reach + said, reference)
-        span, word = starting_inside(spans, hypothesis.middle + heard)
-        bounds += np.minimum(table(person[span], hypothesis.speaker[word], shape), most)
-    return bounds
+def _align(streams: _Streams) -> Ints:
+    """Partners, with meeteval's rule for ties."""
+    if not len(streams.heard):
+        return np.full(len(streams.said), -1)
+    band = _band(streams)
+    pieces = _pieces(band)
+    unsettled = lengths(pieces.said) * lengths(pieces.heard) > _LARGEST_TABLE
+    partner = _without_collar(streams, pieces.only(~unsettled))
+    for piece in unsettled.nonzero()[0]:
+        mine, theirs = np.arange(*pieces.said[:, piece]), np.arange(*pieces.heard[:, piece])
+        if lengths(band[:, mine]).mean() > _WIDEST_BAND:
+            partner[mine] = np.append(theirs, -1)[align_in_order(streams.said[mine], streams.heard[theirs])]
+            unsettled[piece] = False
+    moment = streams.middle[partner]
+    too_far = ((partner >= 0) & ((moment < streams.reach[0]) | (moment >= streams.reach[1]))).nonzero()[0]
+    unsettled[pieces.said[1].searchsorted(too_far, "right")] = True
+    if unsettled.any():
+        _, mine = expand(*pieces.said[:, unsettled])
+        partner[mine] = align_in_band(
+            streams.said[mine], streams.reach[:, mine], streams.heard, streams.middle, band[:, mine]
+        )
+    return partner
 
 
-def _reach_by_person(keys: Ints, reference: Words) -> tuple[Ints, Ints]:
-    """Each person's spans merged, so that no word is counted twice. Keys may exceed a stride."""
-    edges = keys.ravel()
-    order = edges.argsort()
-    rank = np.empty_like(order)
-    rank[order] = np.arange(len(order))
-    ranks = rank.reshape(2, -1)
-    ranks.sort(axis=0)
-    merged, person = union_by(ranks, reference.speaker)
-    return edges[order][merged], person
+def _band(streams: _Streams) -> Ints:
+    """For each word, a span that holds its candidates. Its start never moves back."""
+    low = np.maximum.accumulate(streams.middle).searchsorted(streams.reach[0])
+    high = np.minimum.accumulate(streams.middle[::-1])[::-1].searchsorted(streams.reach[1])
+    return np.array((np.minimum.accumulate(low[::-1])[::-1], high))
 
 
-def _align(said: Ints, reach: Ints, heard: Ints, middle: Ints) -> tuple[Ints, Ints]:
-    """The positions of paired words, with meeteval's rule for ties."""
-    # A band of columns that only moves forward, even where a speaker's own segments overlap.
-    low = np.maximum.accumulate(middle).searchsorted(reach[0])
-    high = np.minimum.accumulate(middle[::-1])[::-1].searchsorted(reach[1])
-    rows = (high > low).nonzero()[0]
-    low = np.minimum.accumulate(low[rows][::-1])[::-1]
-    width = high[rows] - low
-    if width.sum() > limits.ALIGNMENT_CELLS:
-        raise TooLargeError("too many words lie within the word collar of each other")
-    if not len(rows):
-        return rows, rows
-    if width.mean() < _WIDE_BAND:
-        masks = _masks(said[rows], reach.take(rows, axis=1), heard, middle, low, width)
-    else:
-        bands = np.vstack((said[rows], reach.take(rows, axis=1), low, width))
-        bands, kind = np.unique(bands, axis=1, return_inverse=True)
-        distinct = _masks(bands[0], bands[1:3], heard, middle, bands[3], bands[4])
-        masks = [distinct[each] for each in kind.ravel().tolist()]
-    columns = np.array(_walk(masks, 2 * low, 2 * len(heard)))[::-1]
-    paired = columns >= 0
-    return rows[paired], columns[paired] >> 1
+def _pieces(band: Ints) -> _Pieces:
+    """A piece ends where the bands so far have nothing in common with the next."""
+    reached = np.maximum.accumulate(band[1])
+    edge = np.ones(band.shape[1] + 1, bool)
+    edge[1:-1] = band[0, 1:] >= reached[:-1]
+    bounds = edge.nonzero()[0]
+    first, stop = bounds[:-1], bounds[1:]
+    low, high = band[0][first], reached[stop - 1]
+    return _Pieces(np.array((first, stop)), np.array((low, high))).only(high > low)
 
 
-def _masks(said: Ints, reach: Ints, heard: Ints, middle: Ints, low: Ints, width: Ints) -> list[int]:
-    """Per row, two bits for each column of its band: may pair, and is equal too.
+def _without_collar(streams: _Streams, pieces: _Pieces) -> Ints:
+    """Partners within each piece, however far apart.
 
-    For the word "b" against a band "a b c" of which "c" is out of reach, the columns are 01, 11 and 00.
-    The first column is lowest, so the mask is 0b00_11_01.
+    Write each word as itself and then a symbol for any word: "a b" is `a*b*`. A match then has two symbols
+    in common and a substitution one, so the longest common subsequence is a best alignment, and pairs the
+    words whose `*` it pairs. rapidfuzz walks back by insertions first and then deletions, as meeteval does.
     """
-    from numpy.lib.stride_tricks import as_strided
+    from rapidfuzz.distance import LCSseq
 
-    widest = -(-int(width.max()) // 4) * 4
-    padding = np.zeros(widest, np.int64)
-    # Row i of each is a window on the hypothesis that begins at word i.
-    times, tokens = (
-        as_strided(padded, (len(heard), widest), padded.strides * 2)
-        for padded in (np.concatenate((middle, padding + 2**62)), np.hstack((heard, padding), dtype=np.int32))
-    )
-    said = said.astype(np.int32)
-    pieces = []
-    step = max(_CELLS_AT_ONCE // widest, 1)
-    for start in range(0, len(said), step):
-        rows = slice(start, start + step)
-        columns = -(-int(width[rows].max()) // 4) * 4
-        near: Array = times[low[rows], :columns]
-        allowed = (near >= reach[0, rows, None]) & (near < reach[1, rows, None])
-        # Each 16-bit cell is two flags; packing them backwards gives big-endian integers.
-        cells = ((tokens[low[rows], :columns] == said[rows, None]) * np.uint16(256) + np.uint16(1)) * allowed
-        packed = np.packbits(cells.astype("<u2", copy=False).view(np.uint8), axis=None, bitorder="little")
-        pieces.append(packed[::-1].copy().view(f"V{columns // 4}")[::-1].tolist())
-    return list(map(int.from_bytes, chain.from_iterable(pieces)))
+    said, heard, end = _two_symbols(streams.said), _two_symbols(streams.heard), chr(_END)
+    runs: list[int] = []
+    for first, stop, low, high in zip(*(2 * pieces.said).tolist(), *(2 * pieces.heard).tolist(), strict=True):
+        # Texts that ended alike would have their endings paired before that rule is asked.
+        for run in LCSseq.editops(heard[low:high], said[first:stop] + end).as_matching_blocks()[:-1]:
+            start = first + run.b
+            runs += start, start + run.size, low + run.a
+    starts, stops, others = np.array(runs, np.int64).reshape(-1, 3).T >> 1
+    which, mine = expand(starts, stops)
+    partner = np.full(len(streams.said), -1)
+    partner[mine] = mine + (others - starts)[which]
+    return partner
 
 
-def _walk(masks: list[int], offset: Ints, last_bit: int) -> list[int]:
-    """Fill the table and walk back. Returns each row's partner as a bit position or -1, last row first."""
-    widest = max(masks).bit_length() + 2
-    firsts = int("01" * (widest // 2), 2)
-    seconds = firsts << 1
-    shifts = [0, *(offset[1:] - offset[:-1]).tolist()]
-    # A zero bit marks a column where the gain rises. Negative integers supply the ones above the band.
-    flat = -1
-    before, after = [], []
-    for shift, mask in zip(shifts, masks, strict=True):
-        flat >>= shift
-        before.append(flat)
-        hits = flat & mask & firsts
-        flat = (flat + hits) | (flat - hits)
-        hits = flat & mask & seconds
-        flat = (flat + hits) | (flat - hits)
-        after.append(flat)
-    partners = []
-    bit = last_bit
-    for start, mask, old, new in zip(
-        offset[::-1].tolist(), reversed(masks), reversed(before), reversed(after), strict=True
-    ):
-        # Insertions come first: skip back to the last column where this row's gain rises.
-        if bit > start and (rises := ~new & ((1 << (bit - start)) - 1)):
-            column = (rises.bit_length() - 1) & -2
-            bit = start + column
-            # Then a deletion, if the row above gains as much here as pairing would.
-            if _PAIRS[mask >> column & 3][old >> column & 3]:
-                partners.append(bit)
-                continue
-            bit += 2
-        partners.append(-1)
-    return partners
-
-
-# By the mask's two bits and the previous row's two bits: whether pairing beats a deletion.
-_PAIRS = [[gain.bit_count() > 2 - flat.bit_count() for flat in range(4)] for gain in range(4)]
+def _two_symbols(tokens: Ints) -> str:
+    symbols = np.full(2 * len(tokens), _ANY, np.uint32)
+    symbols[::2] = tokens + (_ANY + 1)
+    return as_string(symbols)
