@@ -5,7 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
 
 from attrib.errors import InputError, quote, some
 
@@ -24,7 +26,7 @@ OFFICE_SUFFIXES = (".docx", ".xlsx", ".xlsm", ".xls", ".ods")
 AUDIO_SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".m4a", ".aac", ".webm", ".mp4", ".sph")
 
 
-class File(NamedTuple):
+class File(msgspec.Struct, frozen=True):
     path: Path
     # The path inside the folder that was given, less its suffix.
     stem: str
@@ -96,7 +98,7 @@ def _named_by_folder(files: list[File]) -> list[File]:
         return "/" in file.stem and (repeated or bool(re.fullmatch(_GENERIC, file.recording)))
 
     return [
-        file._replace(recording=file.stem.rpartition("/")[0]) if is_anonymous(file) else file
+        replace(file, recording=file.stem.rpartition("/")[0]) if is_anonymous(file) else file
         for file in files
     ]
 

@@ -8,7 +8,6 @@ import numpy as np
 from attrib.formats.files import File, suffix_of
 from attrib.formats.parsing.rows import Document, Rows, concatenate
 from attrib.formats.parsing.source import Source
-from attrib.text.basic import basic
 
 _OWN_OUTPUT = (
     r"""\s*\{\s*"schema_version"\s*:|system,recording\b|(?s:File type = "ooTextFile".*name = "reference: )"""
@@ -28,16 +27,18 @@ def may_be_stray(file: File, document: Document | None) -> bool:
     """Text that could not be read, or that has neither times nor people talking."""
     if not file.listed or suffix_of(file.path.name) not in _ANY_TEXT:
         return False
-    rows = concatenate([document.turns, _text_of(document)]) if document else None
+    rows = concatenate([document.turns, document.text]) if document else None
     return rows is None or (bool(np.isnan(rows.times).all()) and len(set(rows.speaker)) < 2)
 
 
 def copies_among(documents: Sequence[Document]) -> tuple[int, list[int]]:
     """Of files that share a name, the richest, and the others that have the same words."""
-    texts = {at: _text_of(each) for at, each in enumerate(documents) if each.transcribes}
+    texts = {at: each.text for at, each in enumerate(documents) if each.transcribes}
     if len(texts) < 2:
         return 0, []
     from rapidfuzz.distance import Indel
+
+    from attrib.text.basic import basic
 
     best = max(texts, key=lambda at: _richness(texts[at], documents[at]))
     words = {
@@ -49,10 +50,6 @@ def copies_among(documents: Sequence[Document]) -> tuple[int, list[int]]:
         for at in texts
         if at != best and Indel.normalized_similarity(words[at], words[best], score_cutoff=_SAME_WORDS)
     ]
-
-
-def _text_of(document: Document) -> Rows:
-    return concatenate([document.segments, document.words])
 
 
 def _richness(rows: Rows, document: Document) -> tuple[bool, int, int, bool]:

@@ -5,7 +5,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,8 @@ import numpy as np
 from attrib.arrays import Array, Ints, expand
 from attrib.errors import InputError, plural, quote, some
 from attrib.formats.assembly.audit import apply_time_unit
-from attrib.formats.assembly.join_files import Part, assemble, to_ticks
+from attrib.formats.assembly.join_files import Part, assemble
+from attrib.formats.assembly.turns import to_ticks
 from attrib.formats.assembly.validate import check_times, validate
 from attrib.formats.files import (
     OFFICE_SUFFIXES,
@@ -22,7 +22,7 @@ from attrib.formats.files import (
     list_files,
 )
 from attrib.formats.opening import open_source
-from attrib.formats.parsing.rows import Rows
+from attrib.formats.parsing.rows import Document, Rows
 from attrib.formats.parsing.source import Source
 from attrib.formats.readers import uem
 from attrib.formats.readers.detect import SUFFIXES
@@ -33,7 +33,6 @@ from attrib.transcript import Corpus
 
 _MOST_NOTICES = 20
 READABLE = SUFFIXES | {*OFFICE_SUFFIXES}
-_KINDS = ("turns", "segments", "words", "marks")
 
 
 class Uem(dict[str, Ints]):
@@ -68,14 +67,9 @@ def _read_side(side: Any, options: ReadOptions, spread: Spread) -> Corpus:
         readings = read_files(files, options, notices, spread)
         first = Path(os.path.abspath(paths[0]))  # noqa: PTH100 (links are not to be resolved)
         name = first.name if first.is_dir() else first.stem
-        corpus = replace(
-            make_corpus(readings, notices),
-            name=name,
-            paths=tuple(str(path) for file in files for path in kaldi_files(file.path) or [file.path]),
-        )
-    else:
-        corpus = make_corpus(_read_objects(side, options), notices)
-    return replace(corpus, read_with=options)
+        used = tuple(str(path) for file in files for path in kaldi_files(file.path) or [file.path])
+        return make_corpus(readings, notices, name=name, paths=used, read_with=options)
+    return make_corpus(_read_objects(side, options), read_with=options)
 
 
 def _read_objects(side: Any, options: ReadOptions) -> Iterator[Reading]:
@@ -88,27 +82,39 @@ def _read_objects(side: Any, options: ReadOptions) -> Iterator[Reading]:
         validate(source, document)
         if recording:
             document.silent_recordings = []
-            for kind in _KINDS:
-                getattr(document, kind).recording[:] = ""
+            for _, rows in document.filled():
+                rows.recording[:] = ""
         yield Reading(source, document, recording or UNNAMED, not recording)
 
 
-def make_corpus(readings: Iterator[Reading], notices: Sequence[str] = ()) -> Corpus:
+def make_corpus(readings: Iterator[Reading], notices: Sequence[str] = (), **about: Any) -> Corpus:
+    """`about` has more fields of the corpus."""
     parts: defaultdict[str, list[Part]] = defaultdict(list)
     files_by_notice: defaultdict[str, list[str]] = defaultdict(list)
     guessed: set[str] = set()
     stated: set[str] = set()
-    for source, document, default, is_guess in readings:
-        found: defaultdict[str, dict[str, Rows]] = defaultdict(dict)
-        for kind in _KINDS:
-            for recording, rows in split_by_recording(getattr(document, kind)):
+    for reading in readings:
+        source, document, default, is_guess = (
+            reading.source,
+            reading.document,
+            reading.recording,
+            reading.guessed,
+        )
+        found: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        for kind, every in document.filled():
+            for recording, rows in split_by_recording(every):
                 found[recording][kind] = rows.compact() if kind == "words" and not document.history else rows
         for recording in document.silent_recordings or ([] if found else [""]):
             found.setdefault(recording, {})
         for recording, kinds in found.items():
             (guessed if is_guess and not recording else stated).add(recording or default)
             parts[recording or default].append(
-                Part(source.name, document.transcribes, history=document.history, **kinds)
+                Part(
+                    source.name,
+                    Document(
+                        document.format, transcribes=document.transcribes, history=document.history, **kinds
+                    ),
+                )
             )
         for notice in dict.fromkeys(source.notices):
             files_by_notice[notice].append(Path(source.name).name)
@@ -123,19 +129,22 @@ def make_corpus(readings: Iterator[Reading], notices: Sequence[str] = ()) -> Cor
         told[_MOST_NOTICES:] = [
             f"{plural(len(told) - _MOST_NOTICES, 'more notice')} about the files; `attrib check` lists them"
         ]
-    return Corpus(transcripts, notices=(*notices, *told), guessed_ids=frozenset(guessed - stated))
+    return Corpus(transcripts, notices=(*notices, *told), guessed_ids=frozenset(guessed - stated), **about)
 
 
 def split_by_recording(rows: Rows) -> Iterator[tuple[str, Rows]]:
     if not rows.size:
         return
     changes = ((rows.recording[1:] != rows.recording[:-1]).nonzero()[0] + 1).tolist()
+    if not changes:
+        yield rows.recording[0], rows
+        return
     runs: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
     for start, stop in zip([0, *changes], [*changes, rows.size], strict=True):
         runs[rows.recording[start]].append((start, stop))
     for recording, bounds in runs.items():
         which: Array | slice = slice(*bounds[0]) if len(bounds) == 1 else expand(*np.array(bounds).T)[1]
-        yield recording, rows.take(which) if changes else rows
+        yield recording, rows.take(which)
 
 
 def load_uem(regions: Any, options: ReadOptions = USUAL_READING) -> Uem:

@@ -1,8 +1,8 @@
 """From a path to its text: a plain file, standard input, or what a gzip, Word or spreadsheet file holds."""
 
 import codecs
-import glob
 import io
+import os
 import sys
 from collections.abc import Sequence
 from fnmatch import fnmatch
@@ -40,18 +40,20 @@ def open_source(path: Path, options: ReadOptions = USUAL_READING) -> Source:
     return source
 
 
-def choice_for(path: Path, choices: Sequence[str]) -> str | None:
+def choice_for(name: str, choices: Sequence[str]) -> str | None:
     """Each choice is VALUE, or GLOB=VALUE for some files only. The last that applies wins."""
     for choice in reversed(choices):
         pattern, _, value = choice.rpartition("=")
-        if not pattern or fnmatch(path.name, pattern) or fnmatch(path.as_posix(), pattern):
+        if not pattern or fnmatch(Path(name).name, pattern) or fnmatch(Path(name).as_posix(), pattern):
             return value
     return None
 
 
-def for_this_file(path: Path, value: str) -> str:
+def for_this_file(name: str, value: str) -> str:
     """A choice to advise, which leaves the other side alone."""
-    return f"'{glob.escape(path.as_posix())}={value}'"
+    import glob
+
+    return f"'{glob.escape(Path(name).as_posix())}={value}'"
 
 
 def _bytes_of(path: Path) -> bytes:
@@ -59,8 +61,8 @@ def _bytes_of(path: Path) -> bytes:
         if str(path) == STDIN:
             data = _within_limit(path, sys.stdin.buffer)
         else:
-            with path.open("rb") as file:
-                data = _within_limit(path, file, path.stat().st_size)
+            with path.open("rb", buffering=0) as file:
+                data = _within_limit(path, file, os.fstat(file.fileno()).st_size)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; check the path") from None
     note_if_piped(path, data)
@@ -91,7 +93,7 @@ def _unzipped(path: Path, data: bytes) -> bytes:
 def _decoded(path: Path, data: bytes, encodings: Sequence[str]) -> str:
     if data.startswith(_BINARY):
         raise InputError(f"{path}: not a text file; unpack it, or save it as CSV or text")
-    name = choice_for(path, encodings) or "utf-8"
+    name = choice_for(str(path), encodings) or "utf-8"
     try:
         b"".decode(name), "".encode(name)
     except (LookupError, ValueError):
@@ -109,5 +111,5 @@ def _decoded(path: Path, data: bytes, encodings: Sequence[str]) -> str:
         line, example = text.count("\n", 0, text.index("\0")) + 1, "utf-16-le"
     raise InputError(
         f"{path}:{line}: not {name} text; save it as UTF-8, "
-        f"or name this file's encoding, as in --encoding {for_this_file(path, example)}"
+        f"or name this file's encoding, as in --encoding {for_this_file(str(path), example)}"
     )

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from attrib.errors import InputError, some
 from attrib.formats.assembly.audit import apply_time_unit, audit
@@ -21,7 +23,7 @@ UNNAMED = "recording"
 Spread = Callable[..., Iterator[Any]]
 
 
-class Reading(NamedTuple):
+class Reading(msgspec.Struct):
     """One file or object, read."""
 
     source: Source
@@ -36,7 +38,8 @@ def read_files(
 ) -> Iterator[Reading]:
     matcher = compile_pattern(options.pattern) if options.pattern else None
     unmatched = []
-    for file, source, document in _transcripts(files, options, notices, spread):
+    for opened in _transcripts(files, options, notices, spread):
+        file, source, document = opened.file, opened.source, opened.document
         named = match_pattern(matcher, file) if matcher else None
         if named and "speaker" in named and not _name_speaker(document, named["speaker"]):
             named = None
@@ -49,7 +52,7 @@ def read_files(
         )
 
 
-class _Opened(NamedTuple):
+class _Opened(msgspec.Struct):
     file: File
     source: Source
     document: Document
@@ -74,7 +77,7 @@ def _transcripts(
     sound: list[File] = []
     own = []
     outcomes = spread(partial(_open, options=options, is_alone=len(files) == 1), files)
-    for _, namesakes in groupby(files, lambda file: file.path.parent / file.stem):
+    for _, namesakes in groupby(files, lambda file: (file.path.parts[:-1], file.stem)):
         group = []
         for file in namesakes:
             if (opened := next(outcomes)) is None:
@@ -89,7 +92,7 @@ def _transcripts(
             doubtful.append((group[0].file, group[0]))
             continue
         sound += [each.file for each in group]
-        best, copies = copies_among([each.document for each in group])
+        best, copies = copies_among([each.document for each in group]) if len(group) > 1 else (0, [])
         if copies:
             others = some(group[at].file.path.suffix for at in copies)
             group[best].source.notices.append(

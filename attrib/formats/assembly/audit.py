@@ -1,13 +1,11 @@
 """Signs that a file which could be read was read wrongly, and the option that sets its unit of time."""
 
-from pathlib import Path
-
 import numpy as np
 
 from attrib.arrays import Array, running_total
 from attrib.errors import InputError, quote
 from attrib.formats.opening import choice_for, for_this_file
-from attrib.formats.parsing.rows import Document, Rows, concatenate
+from attrib.formats.parsing.rows import Document, Rows
 from attrib.formats.parsing.source import Source
 
 _UNITS = {"s": 1.0, "ms": 1e-3, "cs": 1e-2, "us": 1e-6, "ticks": 1e-7, "min": 60.0}
@@ -20,24 +18,23 @@ _SAMPLE = 200
 
 def apply_time_unit(source: Source, document: Document) -> bool:
     """Returns whether the option had a unit for this file."""
-    if (unit := choice_for(Path(source.name), source.options.time_unit)) is None:
+    if (unit := choice_for(source.name, source.options.time_unit)) is None:
         return False
     if unit.lower() not in _UNITS:
         raise InputError(f"--time-unit has {quote(unit)}; choose from {', '.join(_UNITS)}")
     if not document.unit_known:
-        for kind in ("turns", "segments", "words", "marks"):
-            rows = getattr(document, kind)
+        for kind, rows in document.filled():
             setattr(document, kind, rows._replace(times=rows.times * _UNITS[unit.lower()]))
     return True
 
 
 def audit(source: Source, document: Document, *, is_unit_given: bool) -> None:
-    text = concatenate([document.segments, document.words])
+    text = document.text
     if not (is_unit_given or document.unit_known) and (doubt := _wrong_unit(text, document.turns)):
         sign, unit = doubt
         raise source.failure(
             f"{sign}, so its times may be {'milliseconds' if unit == 'ms' else 'minutes'}; "
-            f"give --time-unit {for_this_file(Path(source.name), unit)}, or s if they are seconds"
+            f"give --time-unit {for_this_file(source.name, unit)}, or s if they are seconds"
         )
     if (row := _doubled(text)) is not None:
         raise source.failure(

@@ -10,35 +10,30 @@ from attrib import limits
 from attrib.arrays import Array
 from attrib.errors import InputError, plural, quote
 from attrib.formats.assembly.start_times import estimate_ends
-from attrib.formats.parsing.rows import Document, Rows
+from attrib.formats.parsing.rows import Document, Rows, objects
 from attrib.formats.parsing.source import Source
 
 
 def validate(source: Source, document: Document) -> None:
-    untimed = all(np.isnan(rows.times).all() for rows in (document.segments, document.words))
-    if not untimed:
-        for rows in (document.segments, document.words):
-            if rows.size and np.isnan(rows.times[1]).all():
-                estimate_ends(source, rows)
+    texts = [rows for rows in (document.segments, document.words) if rows.size]
+    if all(np.isnan(rows.times).all() for rows in texts):
+        texts = []
+    for rows in texts:
+        if np.isnan(rows.times[1]).all():
+            estimate_ends(source, rows)
+    if texts:
         _estimate_missing(source, document.words)
-    for rows in (document.turns, document.marks, *(() if untimed else (document.segments, document.words))):
+    for rows in (document.turns, document.marks, *texts):
         check_times(source, rows, repair=document.from_service)
     if source.problems:
         _skip_or_refuse(source, document)
     if not document.exact_labels:
-        for column in ("speaker", "recording"):
-            _unify_spellings(
-                source,
-                [
-                    getattr(rows, column)
-                    for rows in (document.turns, document.segments, document.words, document.marks)
-                ],
-            )
+        _unify_spellings(source, [rows.speaker for _, rows in document.filled()])
+        _unify_spellings(source, [rows.recording for _, rows in document.filled()])
 
 
 def _skip_or_refuse(source: Source, document: Document) -> None:
-    for kind in ("turns", "segments", "words", "marks"):
-        rows = getattr(document, kind)
+    for kind, rows in document.filled():
         setattr(document, kind, rows.take(~np.isin(rows.place, list(source.bad_places))))
     first, *others = source.problems
     if not (document.turns.size or document.segments.size or document.words.size):
@@ -55,21 +50,32 @@ def _unify_spellings(source: Source, columns: list[Array]) -> None:
 
     Single letters are not: some systems need all 52.
     """
-    usual: dict[str, str] = {}
-    for label, _ in Counter(chain.from_iterable(column.tolist() for column in columns)).most_common():
-        key = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".:")
-        if len(key) > 1 and usual.setdefault(key, label) != label:
-            source.notices.append(f"{quote(label)} was taken as another spelling of {quote(usual[key])}")
-            for column in columns:
-                column[column == label] = usual[key]
+    cells = [column.tolist() for column in columns]
+    key_of = {
+        label: " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".:")
+        for label in set().union(*cells)
+    }
+    if len(set(key_of.values())) == len(key_of):
+        return
+    commonest: dict[str, str] = {}
+    usual = {}
+    for label, _ in Counter(chain.from_iterable(cells)).most_common():
+        usual[label] = commonest.setdefault(key_of[label], label) if len(key_of[label]) > 1 else label
+        if usual[label] != label:
+            source.notices.append(f"{quote(label)} was taken as another spelling of {quote(usual[label])}")
+    for column, labels in zip(columns, cells, strict=True):
+        column[:] = objects([usual[label] for label in labels])
 
 
 def check_times(source: Source, rows: Rows, *, repair: bool = False) -> None:
     if not rows.size:
         return
-    start, end = rows.times
-    possible = (abs(rows.times) <= limits.LATEST_SECOND).all(axis=0)
-    backwards = possible & (end < start)
+    start, end = rows.times[0], rows.times[1]
+    within, backwards = abs(rows.times) <= limits.LATEST_SECOND, end < start
+    if np.count_nonzero(within) == within.size and not np.count_nonzero(backwards):
+        return
+    possible = within.all(axis=0)
+    backwards &= possible
     if repair and backwards.any():
         source.notices.append(
             f"{plural(int(backwards.sum()), 'item')} that ended before the start got zero length"

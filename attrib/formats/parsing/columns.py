@@ -6,10 +6,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import msgspec
 import numpy as np
 
-from attrib.arrays import Floats
 from attrib.errors import InputError, quote, some
 from attrib.formats.files import without_audio_suffix
 from attrib.formats.parsing.numbers import confidences, seconds
@@ -170,8 +168,12 @@ def column_rows(
     *,
     decimal_comma: bool = False,
 ) -> Rows:
-    wanted = [role for role in ("start", "end" if "end" in cells else "duration") if role in cells]
-    times = _times(source, places, {role: cells[role] for role in wanted}, headers, decimal_comma)
+    wanted = {
+        role: cells[role] for role in ("start", "end" if "end" in cells else "duration") if role in cells
+    }
+    units = {role: unit_of(headers[role]) or 1 for role in wanted}
+    parsed = seconds(source, places, wanted, decimal_comma=decimal_comma, unit=units)
+    times = dict(zip(wanted, parsed, strict=True))
     # A clip with a duration and no start is the whole of its audio.
     start = times.get("start", np.full(len(places), 0.0 if times else UNKNOWN))
     end = times["end"] if "end" in times else start + times.get("duration", UNKNOWN)
@@ -194,8 +196,7 @@ def column_rows(
         for role in ("confidence", "speaker_confidence")
         if role in cells
     }
-    numbered = np.arange(places.start, places.stop) if isinstance(places, range) else places
-    return make_rows(numbered, start, end, **texts, **numbers)  # type: ignore[arg-type]
+    return make_rows(places, start, end, **texts, **numbers)  # type: ignore[arg-type]
 
 
 def unit_of(header: str) -> float | None:
@@ -203,32 +204,6 @@ def unit_of(header: str) -> float | None:
     role = role_of(header)
     last = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", header)[1:][-1:]
     return role.unit if role and role.unit != 1 else _UNITS.get(last[0].lower()) if last else None
-
-
-def _times(
-    source: Source,
-    places: Sequence[int],
-    columns: dict[str, Sequence[Any]],
-    headers: Mapping[str, str],
-    decimal_comma: bool,
-) -> dict[str, Floats]:
-    units = {role: unit_of(headers[role]) or 1 for role in columns}
-    if len(plain := _plain_numbers(columns)) == len(columns):
-        return {role: values * units[role] for role, values in plain.items()}
-    parsed = seconds(source, places, columns, decimal_comma=decimal_comma, unit=units)
-    return dict(zip(columns, parsed, strict=True))
-
-
-def _plain_numbers(columns: dict[str, Sequence[Any]]) -> dict[str, Floats]:
-    """The columns that hold only numbers and gaps, which need no look at each cell."""
-    plain = {}
-    for role, cells in columns.items():
-        with suppress(msgspec.ValidationError, UnicodeError):
-            values = np.array(msgspec.convert(cells, list[float | None], strict=False), float)
-            odd = (cells[at] for at in (~np.isfinite(values)).nonzero()[0].tolist())
-            if not np.isinf(values).any() and not any(isinstance(cell, str) for cell in odd):
-                plain[role] = values
-    return plain
 
 
 def _texts(source: Source, places: Sequence[int], role: str, cells: Sequence[Any]) -> list[str]:

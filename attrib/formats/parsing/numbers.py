@@ -3,8 +3,10 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from attrib.arrays import Floats, Ints
@@ -16,6 +18,9 @@ NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 CLOCK = r"(?:(\d{1,6}):)?(\d{1,6}):(\d{1,2}(?:[.,]\d+)?)"
 _TIME = rf"(?i){NUMBER}|{CLOCK}|[-+]?(?:nan|inf)|\d[\d.,]*"
 _THOUSANDS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+"
+# Any number this short is finite.
+_MOST_DIGITS = 300
+_NUMBERS = list[float | None]
 _UNITS = {"ms": 1e-3, "s": 1.0, "sec": 1.0, "secs": 1.0, "seconds": 1.0}
 
 
@@ -41,22 +46,29 @@ def seconds(
     comma: str | None = "." if decimal_comma else None
     for name, cells in columns.items():
         scale = unit.get(name, 1.0) if isinstance(unit, Mapping) else unit
-        try:
-            kinds = set(map(type, cells))
-            if not kinds <= {str, float, int} or (str in kinds and "_" in "".join(map(str, cells))):
-                raise ValueError
-            values = np.array(cells, float) * scale
-            if not np.isfinite(values).all():
-                raise ValueError
-        except (ValueError, OverflowError):
-            comma = (
-                _comma_means([cell for each in columns.values() for cell in each]) if comma is None else comma
-            )
+        if (values := _plain_numbers(cells)) is None:
+            if comma is None:
+                comma = _comma_means([cell for each in columns.values() for cell in each])
             values = np.array(
                 [_time(source, *pair, name, comma, scale) for pair in zip(places, cells, strict=True)], float
             )
+        elif scale != 1:
+            values *= scale
         parsed.append(values)
     return parsed
+
+
+def _plain_numbers(cells: Sequence[Any]) -> Floats | None:
+    """The column, if it holds only numbers and gaps, which need no look at each cell."""
+    try:
+        values = np.fromiter(msgspec.convert(cells, _NUMBERS, strict=False), float, len(cells))
+    except (msgspec.ValidationError, UnicodeError):
+        return None
+    finite = np.isfinite(values)
+    if np.count_nonzero(finite) == len(values):
+        return values
+    spelled_out = str in set(map(type, compress(cells, (~finite).tolist())))
+    return None if spelled_out or np.isinf(values).any() else values
 
 
 def _comma_means(cells: list[Any]) -> str:
@@ -73,6 +85,8 @@ def _time(source: Source, place: int, cell: Any, name: str, comma: str, scale: f
     text = str(cell).strip().replace("−", "-")
     if not text:
         return UNKNOWN
+    if text.replace(".", "", 1).isdecimal() and len(text) < _MOST_DIGITS:
+        return float(text) * scale
     if clock := re.fullmatch(CLOCK, text):
         return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
     if (unit := re.fullmatch(r"(.*\d)\s*([a-z]+)", text)) and unit[2] in _UNITS:

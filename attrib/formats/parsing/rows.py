@@ -2,10 +2,12 @@
 
 import math
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 
 from attrib.arrays import Array, Floats, Ints, Mask
@@ -70,22 +72,45 @@ def make_rows(
     speaker_confidence: Sequence[float] | Floats | float = UNKNOWN,
     measured: Sequence[bool] | bool = True,
 ) -> Rows:
-    def column(values: object, kind: type) -> Array:
-        filled: Array = np.empty(len(place), kind)
-        filled[:] = values
-        return filled
-
-    times = np.array((start, end), float).reshape(2, -1)
+    size = len(place)
+    times = np.array((start, end), float).reshape(2, size)
+    known = ~np.isnan(times)
     return Rows(
-        np.asarray(place, np.int64),
+        np.arange(place.start, place.stop, place.step)
+        if isinstance(place, range)
+        else _column(place, np.int64, size),
         times,
-        column(speaker, object),
-        column(text, object),
-        column(recording, object),
-        column(confidence, float),
-        column(speaker_confidence, float),
-        ~np.isnan(times) & column(measured, bool),
+        _column(speaker, object, size),
+        _column(text, object, size),
+        _column(recording, object, size),
+        _column(confidence, float, size),
+        _column(speaker_confidence, float, size),
+        known if measured is True else known & _column(measured, bool, size),
     )
+
+
+def _column(values: Any, kind: type, size: int) -> Array:
+    """An array of its own, from a value for each row or one for all."""
+    if isinstance(values, list | tuple):
+        return np.fromiter(values, kind, size)
+    filled: Array = np.empty(size, kind)
+    filled[:] = values
+    return filled
+
+
+class Numbering(defaultdict[Any, int]):
+    """Distinct values, numbered in the order in which they are first met."""
+
+    def __init__(self) -> None:
+        super().__init__(count().__next__)
+
+    def of(self, values: Sequence[Any], kind: type = np.int64) -> Ints:
+        return np.fromiter(map(self.__getitem__, values), kind, len(values))
+
+
+def objects(cells: Sequence[Any]) -> Array:
+    """Unlike `np.array`, this does not look inside the cells."""
+    return np.fromiter(cells, object, len(cells))
 
 
 NO_ROWS = make_rows([], [], [])
@@ -107,8 +132,7 @@ def concatenate(parts: Sequence[Rows]) -> Rows:
     return Rows._make([np.concatenate(columns, axis=-1) for columns in zip(*parts, strict=True)])
 
 
-@dataclass
-class Document:
+class Document(msgspec.Struct):
     format: str
     # Who speaks when, with no text.
     turns: Rows = NO_ROWS
@@ -129,7 +153,21 @@ class Document:
     # Of a live log. A row's place is then the number of its first word.
     history: History | None = None
     # Recordings that the file names although it has no rows for them.
-    silent_recordings: list[str] = field(default_factory=list)
+    silent_recordings: list[str] = []
+
+    @property
+    def text(self) -> Rows:
+        return concatenate([self.segments, self.words])
+
+    def filled(self) -> list[tuple[str, Rows]]:
+        """Each kind of rows that it has, by the name of its field."""
+        kinds = (
+            ("turns", self.turns),
+            ("segments", self.segments),
+            ("words", self.words),
+            ("marks", self.marks),
+        )
+        return [(kind, rows) for kind, rows in kinds if len(rows.place)]
 
 
 def by_level(format: str, rows: Rows) -> Document:

@@ -6,6 +6,8 @@ from attrib.errors import InputError
 from attrib.settings import USUAL_READING, ReadOptions
 
 _MOST_PROBLEMS = 1000
+# So many characters stay in the processor's cache while they are split into fields.
+_BLOCK = 1 << 16
 
 
 class Source:
@@ -26,6 +28,16 @@ class Source:
         for number, line in enumerate(self.text.split("\n"), 1):
             if (stripped := line.strip()) and not stripped.startswith(comments):
                 yield number, stripped
+
+    def blocks(self) -> Iterator[tuple[int, list[str]]]:
+        """All the lines, in blocks of about equal size, each with the number of its first."""
+        text, start, number = self.text, 0, 1
+        size = len(text) // (len(text) // _BLOCK or 1)
+        while start < len(text):
+            stop = text.find("\n", start + size) + 1 or len(text)
+            lines = text[start:stop].removesuffix("\n").split("\n")
+            yield number, lines
+            start, number = stop, number + len(lines)
 
     def problem(self, place: int, message: str) -> None:
         """Note a problem and go on, so that one run finds them all."""

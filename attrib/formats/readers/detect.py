@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from itertools import chain
 from typing import Protocol, cast
@@ -38,6 +39,7 @@ class Reader(Protocol):
     read: Callable[[Source], Document]
 
 
+@cache
 def _reader(name: str) -> Reader:
     return cast(Reader, import_module(f"attrib.formats.readers.{name}"))
 
@@ -49,11 +51,7 @@ def first_lines(text: str) -> list[str]:
         lines = text[:size].split("\n")
         if len(text) > size and len(lines) > 1:
             lines.pop()
-        kept = [
-            line.strip()[:2000]
-            for line in lines
-            if line.strip() and not line.lstrip().startswith((";;", "#"))
-        ]
+        kept = [line[:2000] for line in map(str.strip, lines) if line and not line.startswith((";;", "#"))]
         if kept or size >= len(text):
             return kept[:40]
         size *= 16

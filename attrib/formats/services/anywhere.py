@@ -8,9 +8,9 @@ import numpy as np
 from attrib.errors import some
 from attrib.formats.parsing.columns import as_document, fold, named_roles, roles_of
 from attrib.formats.parsing.records import Column, Records, first_given
-from attrib.formats.parsing.rows import NO_ROWS, Document, concatenate
+from attrib.formats.parsing.rows import NO_ROWS, Document, concatenate, objects
 from attrib.formats.parsing.source import Source
-from attrib.formats.services.common import Items, beside, field, nested, objects, read_items
+from attrib.formats.services.common import Items, beside, field, nested, read_items
 
 # The usual names of lists. A reply may give the same speech in several, and then the earlier wins.
 _WORDS = ["words", "wordsegments", "wordleveltranscription", "items", "elements", "tokens"]

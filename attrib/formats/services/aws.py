@@ -4,9 +4,9 @@ from typing import Any
 
 from attrib.formats.parsing.columns import fold
 from attrib.formats.parsing.records import Records, first_given
-from attrib.formats.parsing.rows import Document
+from attrib.formats.parsing.rows import Document, objects
 from attrib.formats.parsing.source import Source
-from attrib.formats.services.common import beside, field, objects, read_items
+from attrib.formats.services.common import beside, field, read_items
 
 
 def recognises(reply: dict[str, Any]) -> bool:

@@ -7,9 +7,9 @@ import numpy as np
 from attrib.arrays import Array, Mask
 from attrib.formats.parsing.columns import named_roles, unit_of
 from attrib.formats.parsing.records import Column, Records, first_given
-from attrib.formats.parsing.rows import Document, Rows
+from attrib.formats.parsing.rows import Document, Rows, objects
 from attrib.formats.parsing.source import Source
-from attrib.formats.services.common import name_channels, nested, objects, read_items
+from attrib.formats.services.common import name_channels, nested, read_items
 
 # Two channels hold one sound if this share of their words are said on both, within these seconds.
 _SAME_SHARE = 0.7

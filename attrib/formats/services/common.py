@@ -10,7 +10,7 @@ import numpy as np
 from attrib.arrays import Array, Ints, Mask
 from attrib.formats.parsing.columns import column_rows, fold, states_unit
 from attrib.formats.parsing.records import Column, by_role, first_given
-from attrib.formats.parsing.rows import NO_ROWS, Document, Rows, by_level, concatenate
+from attrib.formats.parsing.rows import NO_ROWS, Document, Rows, by_level, concatenate, objects
 from attrib.formats.parsing.source import Source
 
 _PUNCTUATION = ("punctuation", "punct")
@@ -34,10 +34,6 @@ class Items(NamedTuple):
 def field(fields: Mapping[str, Column], *names: str) -> Column:
     """The column with the first of these folded names, or an empty one."""
     return next((cells for name in names for key, cells in fields.items() if fold(key) == name), [])
-
-
-def objects(column: Column) -> Array:
-    return np.fromiter(column, object, len(column))
 
 
 def read_items(

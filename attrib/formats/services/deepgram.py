@@ -3,9 +3,9 @@
 from typing import Any
 
 from attrib.formats.parsing.records import Records
-from attrib.formats.parsing.rows import Document
+from attrib.formats.parsing.rows import Document, objects
 from attrib.formats.parsing.source import Source
-from attrib.formats.services.common import beside, name_channels, objects, read_items
+from attrib.formats.services.common import beside, name_channels, read_items
 
 
 def recognises(reply: dict[str, Any]) -> bool:

@@ -7,9 +7,9 @@ import numpy as np
 from attrib.errors import some
 from attrib.formats.parsing.columns import fold
 from attrib.formats.parsing.records import Column, Records
-from attrib.formats.parsing.rows import NO_ROWS, Document, Rows, by_level, concatenate
+from attrib.formats.parsing.rows import NO_ROWS, Document, Rows, by_level, concatenate, objects
 from attrib.formats.parsing.source import Source
-from attrib.formats.services.common import beside, field, name_channels, objects, read_items
+from attrib.formats.services.common import beside, field, name_channels, read_items
 
 _RESULT_KEYS = {"alternatives", "channeltag", "languagecode", "resultendtime", "resultendoffset"}
 _FILE_KEYS = {"transcript", "inlineresult", "cloudstorageresult", "uri", "error", "metadata"}
