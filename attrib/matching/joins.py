@@ -12,7 +12,7 @@ from attrib.matching.assignment import best_mapping_of_pairs
 from attrib.matching.by_name import map_by_name
 from attrib.matching.time.join import TimeJoin, join_times, weigh
 from attrib.matching.time.scope import SILENCE, SINGLE, make_scope
-from attrib.matching.words.alignment import Alignment, align_streams
+from attrib.matching.words.alignment import Alignment, StreamEdits, edit_streams, pair_off
 from attrib.matching.words.forms import Match, find_forms, reworded
 from attrib.matching.words.join import (
     WordJoin,
@@ -199,10 +199,14 @@ class Joins:
     def plain_alignment(self) -> Alignment:
         return with_best_mapping(*self.words, self.whoever_spoke.partner, self.shape)
 
+    @cached_property
+    def stream_edits(self) -> StreamEdits:
+        return edit_streams(*self.words, self.shape)
+
     @property
     @kept
     def stream_alignment(self) -> Alignment:
-        return align_streams(*self.words, self.shape)
+        return pair_off(*self.words, self.shape, self.stream_edits)
 
     @property
     def word_collar(self) -> int:

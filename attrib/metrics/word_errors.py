@@ -64,9 +64,12 @@ def word_errors_by(words: Sides[Words], partner: Ints, group: Sides[Ints], group
 def word_errors(words: Sides[Words], alignment: Alignment) -> WordErrors:
     paired = int(np.count_nonzero(alignment.partner >= 0))
     correct = int(np.count_nonzero(equal_to_partner(*words, alignment.partner)))
-    return WordErrors(
-        len(words.reference), paired - correct, len(words.reference) - paired, len(words.hypothesis) - paired
-    )
+    return _errors(words, paired, correct)
+
+
+def _errors(words: Sides[Words], paired: int, correct: int) -> WordErrors:
+    said, heard = words.map(len)
+    return WordErrors(said, paired - correct, said - paired, heard - paired)
 
 
 def cer(words: Sides[Words], aligned: Ordered) -> ErrorRate:
@@ -118,7 +121,7 @@ TCPWER = headline(
 CPWER = headline(
     Figure("cpwer", "Words wrong by speaker (cpWER)", "cpWER", "word"),
     Needs.WORDS,
-    lambda joins: word_errors(joins.words, joins.stream_alignment),
+    lambda joins: _errors(joins.words, *joins.stream_edits.paired_and_equal()),
 )
 WER = headline(
     Figure("wer", "Words wrong, whoever spoke (WER)", "WER", "word", since=2),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import accumulate, chain, repeat
 
 import numpy as np
 
@@ -101,6 +101,10 @@ class Words:
     def streams(self) -> Ints:
         """The words in order of speaker, each speaker's in their own order."""
         return self.speaker.astype(np.int16).argsort(kind="stable")
+
+    def stream_bounds(self, speakers: int) -> list[int]:
+        """Where each speaker's words begin in `streams`, and where the last one's end."""
+        return [0, *accumulate(np.bincount(self.speaker, minlength=speakers).tolist())]
 
     @cached_property
     def by_time(self) -> tuple[Ints, Ints]:

@@ -1,14 +1,21 @@
 """Word alignments with no time limit: ignoring speakers (WER), or speaker by speaker (cpWER)."""
 
-from itertools import accumulate
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from attrib.arrays import Array, Ints
-from attrib.matching.assignment import Orders, best_mapping_within, inverse
+from attrib.arrays import Array, Ints, expand
+from attrib.matching.assignment import Orders, best_mapping_within
 from attrib.matching.words.bounds import words_in_common
 from attrib.text.words import Words
+
+if TYPE_CHECKING:
+    from rapidfuzz.distance import Editops
+
+# Long texts that mostly agree are quickest in a narrow band, which rapidfuzz widens if it must.
+_LONG_TEXT, _WORDS_AN_ERROR = 4000, 8
 
 
 class Alignment(NamedTuple):
@@ -18,34 +25,25 @@ class Alignment(NamedTuple):
     mapping: Ints
 
 
+class StreamEdits(NamedTuple):
+    """cpWER's alignment as rapidfuzz gives it, which is enough to count by."""
+
+    # Of each person who has a label.
+    edits: "dict[int, Editops]"
+    mapping: Ints
+
+    def paired_and_equal(self) -> tuple[int, int]:
+        """How many words have a partner, and how many an equal one."""
+        gain = equal = 0
+        for each in self.edits.values():
+            gain += each.src_len + each.dest_len - len(each)
+            equal += sum([run.size for run in each.as_matching_blocks()])
+        return gain - equal, equal
+
+
 def as_string(tokens: Array) -> str:
     """A character per word, which is the form that rapidfuzz is fastest on."""
-    return tokens.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-
-
-def _edits(reference: str, hypothesis: str, first: int, other_first: int) -> tuple[list[int], list[int], int]:
-    """The deleted and inserted positions of a best alignment, counted from given firsts, and its distance."""
-    from rapidfuzz.distance import Levenshtein
-
-    # The hint starts with a narrow band, which pays on long texts that mostly agree.
-    hint = len(reference) // 8 if len(reference) > 4000 else None
-    # rapidfuzz's stubs give these five fields, and they have three.
-    edits: list[Any] = Levenshtein.editops(reference, hypothesis, score_hint=hint).as_list()
-    deleted, inserted = [], []
-    for kind, source, target in edits:
-        if kind == "replace":
-            continue
-        if kind == "delete":
-            deleted.append(first + source)
-        else:
-            inserted.append(other_first + target)
-    return deleted, inserted, len(edits)
-
-
-def _without(words: Ints, positions: list[int]) -> Ints:
-    gone = np.zeros(len(words), bool)
-    gone.put(positions, True)
-    return words[~gone]
+    return str(tokens.astype("<u4").data, "utf-32-le", "surrogatepass")
 
 
 def speaking_orders(reference: Words, hypothesis: Words, shape: tuple[int, int]) -> Orders:
@@ -55,9 +53,9 @@ def speaking_orders(reference: Words, hypothesis: Words, shape: tuple[int, int])
 
 def align_in_order(reference: Ints, hypothesis: Ints) -> Ints:
     """Partners for two sequences of tokens."""
-    deleted, inserted, _ = _edits(as_string(reference), as_string(hypothesis), 0, 0)
+    mine, theirs = _paired([(_edits(as_string(reference), as_string(hypothesis)), 0, 0)])
     partner = np.full(len(reference), -1)
-    partner[_without(np.arange(len(reference)), deleted)] = _without(np.arange(len(hypothesis)), inserted)
+    partner[mine] = theirs
     return partner
 
 
@@ -65,47 +63,80 @@ def align_streams(
     reference: Words, hypothesis: Words, shape: tuple[int, int], mapping: Ints | None = None
 ) -> Alignment:
     """The cpWER alignment, under the best mapping or a given one."""
+    return pair_off(reference, hypothesis, shape, edit_streams(reference, hypothesis, shape, mapping))
+
+
+def edit_streams(
+    reference: Words, hypothesis: Words, shape: tuple[int, int], mapping: Ints | None = None
+) -> StreamEdits:
     from rapidfuzz.distance import Levenshtein
 
-    sides = (reference, hypothesis)
-    sizes = [np.bincount(side.speaker, minlength=size) for side, size in zip(sides, shape, strict=True)]
-    said, heard = (as_string(side.token[side.streams]) for side in sides)
-    said_at, heard_at = ([0, *accumulate(each.tolist())] for each in sizes)
-    aligned: dict[tuple[int, int], tuple[list[int], list[int], int]] = {}
+    said, heard = _texts(reference, shape[0]), _texts(hypothesis, shape[1])
+    aligned: dict[tuple[int, int], Editops] = {}
 
-    def texts(person: int, label: int) -> tuple[str, str]:
-        return said[said_at[person] : said_at[person + 1]], heard[heard_at[label] : heard_at[label + 1]]
-
-    def edits(person: int, label: int) -> tuple[list[int], list[int], int]:
+    def edits(person: int, label: int) -> "Editops":
         if (person, label) not in aligned:
-            aligned[person, label] = _edits(*texts(person, label), said_at[person], heard_at[label])
+            aligned[person, label] = _edits(said[person], heard[label])
         return aligned[person, label]
 
     def gains(people: Ints, labels: Ints) -> Array:
-        pairs = zip(people.tolist(), labels.tolist(), strict=True)
         # The first pairs asked for are nearly always the last, so only they are aligned at once.
-        if aligned:
-            distances = [Levenshtein.distance(*texts(*pair)) for pair in pairs]
-        else:
-            distances = [edits(*pair)[2] for pair in pairs]
-        gain: Array = sizes[0][people] + sizes[1][labels] - distances
-        return gain
+        first_round = not aligned
+        found = []
+        for person, label in zip(people.tolist(), labels.tolist(), strict=True):
+            a, b = said[person], heard[label]
+            distance = len(edits(person, label)) if first_round else Levenshtein.distance(a, b)
+            found.append(len(a) + len(b) - distance)
+        return np.array(found)
 
     if mapping is None:
-        mapping = best_mapping_within(
-            words_in_common(reference, hypothesis, shape) + np.minimum.outer(*sizes),
-            gains,
-            speaking_orders(reference, hypothesis, shape),
-        )
-    deleted: list[int] = []
-    inserted: list[int] = []
-    for person, label in enumerate(mapping.tolist()):
-        lost, extra, _ = edits(person, label) if label >= 0 else (range(*said_at[person : person + 2]), [], 0)
-        deleted += lost
-        inserted += extra
-    mine, theirs = _without(reference.streams, deleted), _without(hypothesis.streams, inserted)
-    # What is left pairs off in order, once each label's words stand where its person's do.
-    owner = inverse(mapping, shape[1]).astype(np.uint16)[hypothesis.speaker[theirs]]
+        bounds = words_in_common(reference, hypothesis, shape)
+        bounds += np.minimum.outer(*(np.fromiter(map(len, side), np.int64) for side in (said, heard)))
+        mapping = best_mapping_within(bounds, gains, speaking_orders(reference, hypothesis, shape))
+    pairs = enumerate(mapping.tolist())
+    return StreamEdits({person: edits(person, label) for person, label in pairs if label >= 0}, mapping)
+
+
+def pair_off(reference: Words, hypothesis: Words, shape: tuple[int, int], found: StreamEdits) -> Alignment:
+    said_at, heard_at = reference.stream_bounds(shape[0]), hypothesis.stream_bounds(shape[1])
+    labels = found.mapping.tolist()
+    mine, theirs = _paired(
+        (edits, said_at[person], heard_at[labels[person]]) for person, edits in found.edits.items()
+    )
     partner = np.full(len(reference), -1)
-    partner[mine] = theirs[owner.argsort(kind="stable")[: len(mine)]]
-    return Alignment(partner, mapping)
+    partner[reference.streams[mine]] = hypothesis.streams[theirs]
+    return Alignment(partner, found.mapping)
+
+
+def _texts(side: Words, speakers: int) -> list[str]:
+    text = as_string(side.token[side.streams])
+    return [text[start:stop] for start, stop in pairwise(side.stream_bounds(speakers))]
+
+
+def _edits(said: str, heard: str) -> "Editops":
+    from rapidfuzz.distance import Levenshtein
+
+    hint = len(said) // _WORDS_AN_ERROR if len(said) > _LONG_TEXT else None
+    return Levenshtein.editops(said, heard, score_hint=hint)
+
+
+def _paired(texts: "Iterable[tuple[Editops, int, int]]") -> tuple[Ints, Ints]:
+    """The positions that pair on each side, given the edits of some texts and where each side's begins."""
+    runs: list[int] = []
+    for edits, first, other_first in texts:
+        start = other_start = 0
+        # rapidfuzz's stubs give these five fields, and they have three.
+        steps: list[Any] = edits.as_list()
+        for kind, at, other in steps:
+            if kind != "replace":
+                runs += first + start, first + at, other_first + other_start
+                start, other_start = (at + 1, other) if kind == "delete" else (at, other + 1)
+        runs += first + start, first + edits.src_len, other_first + other_start
+    return along_runs(np.array(runs, np.int64))
+
+
+def along_runs(runs: Ints) -> tuple[Ints, Ints]:
+    """Every pair of positions in some runs. Each is a start, a stop, and the other side's start."""
+    starts, stops, others = runs.reshape(-1, 3).T
+    run, mine = expand(starts, stops)
+    return mine, mine + (others - starts)[run]

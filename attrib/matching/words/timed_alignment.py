@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attrib.arrays import Array, Ints, expand, running_total
+from attrib.arrays import Array, Ints, expand
 from attrib.matching.assignment import best_mapping_within
-from attrib.matching.words.alignment import Alignment, align_in_order, as_string, speaking_orders
+from attrib.matching.words.alignment import Alignment, align_in_order, along_runs, as_string, speaking_orders
 from attrib.matching.words.banded import align_in_band
 from attrib.matching.words.bounds import timed_gain_bounds
 from attrib.spans import STRIDE, lengths
@@ -57,8 +57,8 @@ def align_timed(
     """The alignment under the best mapping, or a given one."""
     reach = reach_of(reference, collar)
     said_at, heard_at = (
-        running_total(np.bincount(side.speaker, minlength=size))
-        for side, size in zip((reference, hypothesis), shape, strict=True)
+        np.array(reference.stream_bounds(shape[0])),
+        np.array(hypothesis.stream_bounds(shape[1])),
     )
     found: list[tuple[Ints, Ints]] = []
 
@@ -163,10 +163,9 @@ def _without_collar(streams: _Streams, pieces: _Pieces) -> Ints:
         for run in LCSseq.editops(heard[low:high], said[first:stop] + end).as_matching_blocks()[:-1]:
             start = first + run.b
             runs += start, start + run.size, low + run.a
-    starts, stops, others = np.array(runs, np.int64).reshape(-1, 3).T >> 1
-    which, mine = expand(starts, stops)
+    mine, theirs = along_runs(np.array(runs, np.int64) >> 1)
     partner = np.full(len(streams.said), -1)
-    partner[mine] = mine + (others - starts)[which]
+    partner[mine] = theirs
     return partner
 
 
