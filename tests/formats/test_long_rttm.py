@@ -36,7 +36,6 @@ def test_turns_are_read_without_the_code_for_text(write):
     modules = subprocess.run(
         [sys.executable, "-c", code, path], capture_output=True, text=True
     ).stdout.split()
-    assert [name for name in modules if name.startswith("attrib.formats.readers.")] == [
-        f"attrib.formats.readers.{name}" for name in ("uem", "rttm")
-    ]
+    readers = {name.rpartition(".")[2] for name in modules if name.startswith("attrib.formats.readers.")}
+    assert readers == {"detect", "rttm", "uem"}
     assert not [name for name in modules if name.startswith(("attrib.text", "attrib.formats.services"))]
