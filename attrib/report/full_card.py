@@ -7,7 +7,7 @@ from attrib.errors import plural
 from attrib.metrics.attribution import Matrix
 from attrib.metrics.findings import Finding
 from attrib.metrics.registry import FIGURES
-from attrib.report import changes, grids, sentences, streaming
+from attrib.report import answers, changes, grids, phrases, remarks, streaming
 from attrib.report.cards import MOST_ROWS, Section, assemble, finding_line, quotes, tabled, wrapped
 from attrib.report.layout import table, wrap
 from attrib.result import NamesRecord, ResultRecord, System
@@ -18,7 +18,7 @@ _TOP_FINDINGS = 5
 def full_card(result: ResultRecord) -> str:
     sections = _one_system(result.system()) if len(result.systems) == 1 else several_systems(result)
     sections.append(("What changed", [line for each in result.changes for line in changes.lines(each)]))
-    return assemble(sentences.title(result), [*sections, *asked_for(result)], result.signature)
+    return assemble(phrases.title(result), [*sections, *asked_for(result)], result.signature)
 
 
 def asked_for(result: ResultRecord, most_people: int | None = None) -> Iterator[Section]:
@@ -26,8 +26,8 @@ def asked_for(result: ResultRecord, most_people: int | None = None) -> Iterator[
     for system in result.systems:
         name = f": {system.name}" if len(result.systems) > 1 else ""
         yield from ((heading + name, body) for heading, body in _asked_of(system, most_people))
-    yield "References", wrapped(sentences.references(result))
-    yield "Requirements", wrapped(sentences.requirements(result))
+    yield "References", wrapped(remarks.references(result))
+    yield "Requirements", wrapped(remarks.requirements(result))
 
 
 def name_card(names: NamesRecord) -> str:
@@ -43,15 +43,15 @@ def name_card(names: NamesRecord) -> str:
 
 def chosen_measures(system: System) -> list[Section]:
     total = system.total
-    who, overlap, clicks, names = sentences.QUESTIONS
+    who, overlap, clicks, names = answers.QUESTIONS
     return [
         (who, _who_said_what(system)),
-        (overlap, [*tabled(grids.regions(total)), *wrapped(sentences.talking_at_once(total))]),
-        (clicks, wrapped(sentences.clicking(total, sentences.clock_faults(system.recordings)))),
-        (names, [*wrapped(sentences.trusting_names(total)), *_names(system)]),
+        (overlap, [*tabled(grids.regions(total)), *wrapped(answers.talking_at_once(total))]),
+        (clicks, wrapped(answers.clicking(total, answers.clock_faults(system.recordings)))),
+        (names, [*wrapped(answers.trusting_names(total)), *_names(system)]),
         ("Live captions", wrapped(streaming.sentences(total.streaming) if total.streaming else ())),
-        ("The system's own confidence", wrapped(sentences.own_confidence(total))),
-        ("Coverage", wrapped(sentences.left_out(total))),
+        ("The system's own confidence", wrapped(answers.own_confidence(total))),
+        ("Coverage", wrapped(remarks.left_out(total))),
     ]
 
 
@@ -65,7 +65,7 @@ def _one_system(system: System) -> list[Section]:
 
 def _asked_of(system: System, most_people: int | None) -> Iterator[Section]:
     slices = [line for grid in grids.slices(system) for line in tabled(grid, None)]
-    yield "Slices", [*slices, *wrapped(sentences.macro(system))]
+    yield "Slices", [*slices, *wrapped(remarks.macro(system))]
     if found := system.total.linked:
         from attrib.report import linked
 
@@ -73,7 +73,7 @@ def _asked_of(system: System, most_people: int | None) -> Iterator[Section]:
             "People across meetings",
             [*wrapped(linked.sentences(found)), *tabled(linked.people(found), most_people)],
         )
-    yield "Verification", wrapped(sentences.verification(system))
+    yield "Verification", wrapped(remarks.verification(system))
 
 
 def _who_said_what(system: System) -> Iterator[str]:
@@ -83,7 +83,7 @@ def _who_said_what(system: System) -> Iterator[str]:
     measured = [name for name in ("der", "tcpwer") if name in system.intervals]
     if ranges := [f"{FIGURES[name].short} {grids.interval(system, name)}%" for name in measured]:
         yield wrap(f"95% intervals over recordings: {', '.join(ranges)}.")
-    yield from wrapped([*sentences.who_said_what(system.total), *sentences.spread(system)])
+    yield from wrapped([*answers.who_said_what(system.total), *remarks.spread(system)])
     yield from tabled(grids.speakers(system.total))
 
 
@@ -140,15 +140,15 @@ def several_systems(result: ResultRecord) -> list[Section]:
     sections: list[Section] = [("Systems", tabled(grids.systems(result), None))]
     sections += [(duel.title, [*tabled(duel.grid), *wrapped(duel.notes)]) for duel in grids.duels(result)]
     for system in result.systems:
-        total, faults = system.total, sentences.clock_faults(system.recordings)
+        total, faults = system.total, answers.clock_faults(system.recordings)
         lines = [
-            *sentences.trusting_names(total),
-            *sentences.spread(system),
-            *sentences.finding_overlap(total),
+            *answers.trusting_names(total),
+            *remarks.spread(system),
+            *answers.finding_overlap(total),
         ]
         lines += [f"{key} {timing.fault}." for key, timing in list(faults.items())[:3]]
         if result.settings.only:
-            lines += [*sentences.who_said_what(total), *sentences.own_confidence(total)]
-        lines += sentences.left_out(total)
+            lines += [*answers.who_said_what(total), *answers.own_confidence(total)]
+        lines += remarks.left_out(total)
         sections.append((system.name, wrapped(lines)))
     return sections

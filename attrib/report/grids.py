@@ -13,7 +13,7 @@ from attrib.metrics.names import LabelName
 from attrib.metrics.registry import FIGURES, OPT_IN
 from attrib.metrics.scores import Scores
 from attrib.metrics.word_errors import WordErrors
-from attrib.report import sentences
+from attrib.report import phrases
 from attrib.report.layout import duration, percent
 from attrib.result import Comparison, ResultRecord, System
 
@@ -53,7 +53,7 @@ def word_figure(scores: Scores) -> str | None:
 
 def rate_rows(scores: Scores, names: Iterable[str]) -> list[list[str]]:
     return [
-        [FIGURES[name].title, rate(counts, 2), sentences.denominator(counts, FIGURES[name].unit)]
+        [FIGURES[name].title, rate(counts, 2), phrases.denominator(counts, FIGURES[name].unit)]
         for name in names
         if (counts := find(scores, name))
     ]
@@ -70,7 +70,7 @@ def _error_cells(der: Der | None, words: WordErrors | None, classes: Attribution
         rate(der),
         f"{words.length:,}" if words else "",
         rate(words),
-        sentences.share(classes.wrong_speaker, classes.reference_words) if classes else "",
+        phrases.share(classes.wrong_speaker, classes.reference_words) if classes else "",
     ]
 
 
@@ -161,7 +161,7 @@ def systems(result: ResultRecord) -> Grid:
             if measure not in system.outdated and (counts := find(system.total, measure))
         ]
         for number, (system, counts) in enumerate(measured):
-            size = sentences.denominator(counts, figure.unit).removesuffix(" of speech")
+            size = phrases.denominator(counts, figure.unit).removesuffix(" of speech")
             rows.append(
                 [
                     "" if number else figure.short,
@@ -192,4 +192,4 @@ def _duel_row(each: Comparison) -> list[str]:
         "-" if each.low is None or each.high is None else f"{100 * each.low:+.1f} to {100 * each.high:+.1f}"
     )
     difference, record = f"{100 * each.difference:+.2f}", f"{each.wins}-{each.losses}"
-    return [FIGURES[each.measure].short, difference, bounds, record, sentences.verdict(each)]
+    return [FIGURES[each.measure].short, difference, bounds, record, phrases.verdict(each)]

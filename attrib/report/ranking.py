@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from attrib.decisions.figures import find, first_shared
 from attrib.metrics.registry import FIGURES, OPT_IN
-from attrib.report import causes, changes, grids, sentences
+from attrib.report import answers, causes, changes, grids, phrases
 from attrib.report.cards import Section, tabled, wrapped
 from attrib.report.full_card import several_systems
 from attrib.result import Comparison, ResultRecord, System
@@ -60,9 +60,9 @@ def _why(a: System, b: System, duel: Comparison) -> str:
     if duel.verdict == "the same":
         return f"{a.name} and {b.name} are the same."
     if duel.winner == a.name:
-        text = f"{a.name} is better than {b.name} by {gap}{sentences.scope(duel)}."
+        text = f"{a.name} is better than {b.name} by {gap}{phrases.scope(duel)}."
     else:
-        text = f"{a.name} leads {b.name} by {gap}: {sentences.verdict(duel)}."
+        text = f"{a.name} leads {b.name} by {gap}: {phrases.verdict(duel)}."
     mine, theirs = (
         {
             part.title: part.errors / find(each.total, duel.measure).fraction[1]
@@ -84,7 +84,7 @@ def _clear_wins(result: ResultRecord, lead: str) -> Iterator[str]:
         won = [each for each in result.comparisons if each.winner == system.name and each.measure != lead]
         if won:
             figures = ", ".join(FIGURES[each.measure].short for each in won)
-            yield f"{system.name} is better on {figures}{sentences.scope(won[0])}."
+            yield f"{system.name} is better on {figures}{phrases.scope(won[0])}."
 
 
 def _others(result: ResultRecord, order: list[System], lead: str) -> Iterator[grids.Grid]:
@@ -96,7 +96,7 @@ def _others(result: ResultRecord, order: list[System], lead: str) -> Iterator[gr
     for system in order:
         total = system.total
         rates = ("-" if name in system.outdated else grids.rate(find(total, name), 2) for name in names)
-        rows.append([system.name, *rates, sentences.named_share(total)])
+        rows.append([system.name, *rates, phrases.named_share(total)])
     kinds = list(
         dict.fromkeys(
             kind for each in order for kind, terms in (each.total.terms or {}).items() if terms.total
@@ -114,11 +114,11 @@ def _others(result: ResultRecord, order: list[System], lead: str) -> Iterator[gr
 def _warnings(order: list[System]) -> Iterator[str]:
     for system in order:
         if (naming := system.total.naming) and naming.contradicted:
-            yield f"{system.name}: {sentences.wrong_names(naming)}"
+            yield f"{system.name}: {answers.wrong_names(naming)}"
     off = [
         f"{len(faults)} for {each.name}"
         for each in order
-        if (faults := sentences.clock_faults(each.recordings))
+        if (faults := answers.clock_faults(each.recordings))
     ]
     if off:
         yield f"Recordings whose clock is off: {', '.join(off)}."

@@ -7,7 +7,7 @@ from attrib.errors import plural
 from attrib.metrics.findings import Finding
 from attrib.metrics.registry import FIGURES, OPT_IN
 from attrib.metrics.scores import Scores
-from attrib.report import causes, grids, sentences, streaming
+from attrib.report import answers, causes, grids, phrases, remarks, streaming
 from attrib.report.cards import Section, assemble, finding_line, quotes, wrapped
 from attrib.report.full_card import asked_for, chosen_measures
 from attrib.report.layout import WIDTH, clip, percent, printable, table, wrap
@@ -33,7 +33,7 @@ def scorecard(result: ResultRecord) -> str:
 
     def card(shown: list[str]) -> str:
         sections: list[Section] = [*fixed, (heading, shown), *asked]
-        return assemble(sentences.title(result), sections, result.signature, _FOOTER)
+        return assemble(phrases.title(result), sections, result.signature, _FOOTER)
 
     return next((text for text in map(card, spare) if text.count("\n") < MOST_LINES), "") or card(spare[-1])
 
@@ -42,9 +42,9 @@ def _sections(result: ResultRecord) -> list[Section]:
     system, total = result.system(), result.total
     if result.settings.only:
         return chosen_measures(system)
-    answers = _who(system), _overlap(total), _clicks(system), _names(system)
+    bodies = _who(system), _overlap(total), _clicks(system), _names(system)
     return [
-        *zip(sentences.QUESTIONS, answers, strict=True),
+        *zip(answers.QUESTIONS, bodies, strict=True),
         ("Live captions", wrapped(streaming.summary(total.streaming) if total.streaming else ())),
         _causes(total),
         ("Other measures", wrapped(_others(total))),
@@ -59,10 +59,10 @@ def _who(system: System) -> Iterator[str]:
     total = system.total
     rows = grids.rate_rows(total, [*_headlines(total), *(name for name in FIGURES if name in OPT_IN)])
     yield table(rows, "<><") if rows else _not_measured(total, "der")
-    yield from wrapped(sentences.assigned(total))
+    yield from wrapped(answers.assigned(total))
     if total.naming and total.naming.contradicted:
         yield wrap(
-            f"{sentences.wrong_names(total.naming)} These figures hold once the names are corrected.", 2, 4
+            f"{answers.wrong_names(total.naming)} These figures hold once the names are corrected.", 2, 4
         )
 
 
@@ -76,7 +76,7 @@ def _overlap(total: Scores) -> Iterator[str]:
         return
     single, both = overlap.regions["single"], overlap.regions["overlap"]
     if not both.seconds:
-        yield from wrapped(sentences.finding_overlap(total))
+        yield from wrapped(answers.finding_overlap(total))
         return
     what, figure, alone, together = (
         ("Word error", "tcpwer", single.words, both.words)
@@ -97,9 +97,9 @@ def _clicks(system: System) -> Iterator[str]:
     if not (timing := total.timing):
         yield _not_measured(total, "timing")
         return
-    faults = sentences.clock_faults(system.recordings)
+    faults = answers.clock_faults(system.recordings)
     if not timing.starts:
-        yield from wrapped(sentences.clicking(total, faults))
+        yield from wrapped(answers.clicking(total, faults))
         return
     text = f"{percent(timing.click.rate)} of {plural(timing.click.total, 'click')} land"
     if timing.wait:
@@ -119,7 +119,7 @@ def _names(system: System) -> Iterator[str]:
     if not total.naming:
         yield _not_measured(total, "names")
         return
-    told = [*sentences.safe_names(total.naming), *sentences.names_as_given(total)]
+    told = [*answers.safe_names(total.naming), *answers.names_as_given(total)]
     named = [f"{each.label} is {each.name}" for each in total.names or () if each.verdict == "named"]
     if 0 < len(named) <= _FEW_LABELS and not total.identification:
         told = [f"{len(named)} of {total.naming.labels} labels can safely be named: {', '.join(named)}."]
@@ -161,8 +161,8 @@ def _others(total: Scores) -> Iterator[str]:
         if each.total
     ]
     told = [f"Exact: {', '.join(exact)}."] if exact else []
-    told += sentences.effort(total)
-    told += sentences.briefly_left_out(total)
+    told += answers.effort(total)
+    told += remarks.briefly_left_out(total)
     if told:
         yield " ".join(told)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from attrib.errors import plural
 from attrib.metrics.scores import Scores
 from attrib.metrics.timing import Timing
-from attrib.report import grids, sentences
+from attrib.report import answers, grids, phrases
 from attrib.report.layout import duration, percent
 
 
@@ -32,7 +32,7 @@ class Card(NamedTuple):
 
 
 def cards(scores: Scores, recordings: dict[str, Scores]) -> list[Card]:
-    faults = sentences.clock_faults(recordings)
+    faults = answers.clock_faults(recordings)
     leads = {
         "der": _who(scores),
         "overlap": _overlap(scores),
@@ -40,14 +40,14 @@ def cards(scores: Scores, recordings: dict[str, Scores]) -> list[Card]:
         "names": _names(scores),
     }
     details = (
-        sentences.who_said_what(scores),
-        sentences.talking_at_once(scores),
-        sentences.clicking(scores, faults),
-        [*sentences.trusting_names(scores), *sentences.own_confidence(scores)],
+        answers.who_said_what(scores),
+        answers.talking_at_once(scores),
+        answers.clicking(scores, faults),
+        [*answers.trusting_names(scores), *answers.own_confidence(scores)],
     )
     return [
         Card(question, lead or _unmeasured(scores, measure), list(lines))
-        for question, (measure, lead), lines in zip(sentences.QUESTIONS, leads.items(), details, strict=True)
+        for question, (measure, lead), lines in zip(answers.QUESTIONS, leads.items(), details, strict=True)
     ]
 
 
@@ -67,11 +67,11 @@ def _who(scores: Scores) -> Lead | None:
     if (words := scores.attribution) and (total := words.reference_words):
         where = (
             " once the names are corrected"
-            if sentences.has_wrong_names(scores)
+            if answers.has_wrong_names(scores)
             else ", and under the right speaker"
         )
         return Lead(
-            sentences.share(words.correct, total),
+            phrases.share(words.correct, total),
             f"of {plural(total, 'word')} are right{where}.",
             _counted(**{kind: getattr(words, kind) for kind in words.__struct_fields__}),
         )
@@ -82,7 +82,7 @@ def _who(scores: Scores) -> Lead | None:
             ("missed", "missed", der.missed),
             ("added", "false alarm", der.false_alarm),
         )
-        return Lead(grids.rate(der), f"{sentences.denominator(der)} is wrong (DER).", parts)
+        return Lead(grids.rate(der), f"{phrases.denominator(der)} is wrong (DER).", parts)
     for title, rate, size in grids.headlines(scores).rows[1:2]:
         return Lead(rate, f"{size}: {title}.")
     return None
@@ -96,7 +96,7 @@ def _overlap(scores: Scores) -> Lead | None:
     inside, outside = overlap.regions["overlap"], overlap.regions["single"]
     by_words = inside.words and inside.words.length
     together, alone = (each.words if by_words else each.der for each in (inside, outside))
-    sizes = [sentences.denominator(each).removeprefix("of ") for each in (together, alone) if each]
+    sizes = [phrases.denominator(each).removeprefix("of ") for each in (together, alone) if each]
     kept = overlap.kept
     outcomes = (
         ("correct", "overlaps with both kept", kept.both),
@@ -128,8 +128,8 @@ def _clicks(scores: Scores, faults: dict[str, Timing]) -> Lead | None:
     )
     return Lead(
         grids.rate(click),
-        f"{sentences.denominator(click, 'click')} land, "
-        f"on {percent(timing.covered)} of the reference's {sentences.BASES[timing.basis]}.",
+        f"{phrases.denominator(click, 'click')} land, "
+        f"on {percent(timing.covered)} of the reference's {answers.BASES[timing.basis]}.",
         tuple(Part(kind, name, count, f"{count:,}") for kind, name, count in outcomes),
         f"The clock {timing.fault}." if timing.fault else warning,
     )
@@ -146,11 +146,11 @@ def _names(scores: Scores) -> Lead | None:
     if naming.contradicted:
         errors = scores.identification or scores.word_identification
         cost = (
-            f"Taken as given, they put the error at {grids.rate(errors)} {sentences.denominator(errors)}."
+            f"Taken as given, they put the error at {grids.rate(errors)} {phrases.denominator(errors)}."
             if errors
             else ""
         )
-        return Lead("No.", sentences.wrong_names(naming), (), cost)
+        return Lead("No.", answers.wrong_names(naming), (), cost)
     return Lead(
         f"{naming.named_labels:,} of {naming.labels:,}",
         f"labels can safely be named: {percent(naming.named_share)} of {duration(naming.speech)} of speech.",

@@ -14,7 +14,7 @@ from attrib.errors import plural, some, timestamp
 from attrib.matching.time.scope import REGIONS
 from attrib.matching.words.join import CLASSES
 from attrib.metrics.registry import FIGURES, FINDING_TITLES
-from attrib.report import grids, sentences, streaming
+from attrib.report import answers, grids, phrases, remarks, streaming
 from attrib.report.page.cards import cards
 from attrib.report.page.differences import differences, own_duels
 from attrib.report.page.drawing import drawings
@@ -36,7 +36,8 @@ def render_page(result: ResultWithEvidence, audio: dict[str, str]) -> str:
     )
     helpers = (cards, differences, find, name_matrix, own_duels, plural, some, timestamp, word_matrix)
     environment.globals |= {helper.__name__: helper for helper in helpers}
-    environment.globals |= {"sentences": sentences, "grids": grids, "link": _link, "FIGURES": FIGURES}
+    environment.globals |= {"answers": answers, "phrases": phrases, "remarks": remarks}
+    environment.globals |= {"grids": grids, "link": _link, "FIGURES": FIGURES}
     environment.globals |= {"FINDING_TITLES": FINDING_TITLES, "streaming": streaming}
     environment.filters["data"] = _data
     index = {

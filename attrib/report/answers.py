@@ -1,11 +1,9 @@
-"""The scores in plain sentences, which the terminal and the page share."""
+"""The answers to the four questions in plain sentences, which the terminal and the page share."""
 
 from collections.abc import Iterator
 
 from attrib.errors import plural, some
 from attrib.metrics.confidence import Calibration
-from attrib.metrics.counts import Rate
-from attrib.metrics.der import Der
 from attrib.metrics.names import Naming
 from attrib.metrics.orc import AssignedErrors
 from attrib.metrics.registry import FIGURES
@@ -13,7 +11,7 @@ from attrib.metrics.scores import Scores
 from attrib.metrics.timing import Timing
 from attrib.report import punctuation
 from attrib.report.layout import duration, percent
-from attrib.result import Comparison, ResultRecord, System
+from attrib.report.phrases import denominator, share
 
 QUESTIONS = (
     "Who said what?",
@@ -21,29 +19,9 @@ QUESTIONS = (
     "If I click a word, do I hear it?",
     "Can I trust the names?",
 )
+
+
 BASES = {"words": "words", "segments": "segments", "activity": "turns"}
-
-
-def title(result: ResultRecord) -> str:
-    names = [system.name for system in result.systems]
-    systems = some(names) if len(names) < 3 else plural(len(names), "system")
-    sample = "a sample of " if result.system().notices_of("sample") else ""
-    unit = ", with each character as a word (cpCER, tcpCER)" if result.settings.unit == "characters" else ""
-    return (
-        f"{systems} against {result.reference}: {sample}{plural(len(result.recordings), 'recording')}{unit}"
-    )
-
-
-def denominator(counts: Rate, unit: str = "") -> str:
-    """Without a unit, the counts are of speaker time or of words."""
-    whole = counts.fraction[1]
-    if unit == "second" or isinstance(counts, Der):
-        return f"of {duration(whole)} of speech"
-    return f"{'over' if unit == 'speaker' else 'of'} {plural(round(whole), unit or 'word')}"
-
-
-def share(part: float, whole: float) -> str:
-    return percent(part / whole if whole else None)
 
 
 def has_wrong_names(scores: Scores) -> bool:
@@ -113,12 +91,6 @@ def effort(scores: Scores) -> Iterator[str]:
         yield f"To correct: {work.fixes:,} {'fix' if work.fixes == 1 else 'fixes'}{rate}."
 
 
-def macro(system: System) -> Iterator[str]:
-    if found := system.macro:
-        rates = (f"{FIGURES[name].short} {percent(rate, 2)}" for name, rate in found.rates.items())
-        yield f"Macro average, each {found.column} counting equally: {', '.join(rates)}."
-
-
 def assigned(scores: Scores) -> Iterator[str]:
     for name, figure in FIGURES.items():
         if isinstance(found := getattr(scores, name, None), AssignedErrors):
@@ -128,15 +100,6 @@ def assigned(scores: Scores) -> Iterator[str]:
             if not found.exact:
                 least = percent(found.least_errors / max(found.length, 1), 2)
                 yield f"{figure.short} is the best found and not proven; it is at least {least}."
-
-
-def spread(system: System) -> Iterator[str]:
-    for measure, rates in system.speaker_spread.items() if len(system.recordings) > 1 else ():
-        yield (
-            f"Over {plural(rates.speakers, 'speaker')}, {'DER' if measure == 'der' else 'word error'} "
-            f"runs from {percent(rates.p10, 0)} to {percent(rates.p90, 0)} (10th to 90th percentile); "
-            f"the worst is {rates.worst_speaker} in {rates.worst_recording}, at {percent(rates.worst, 0)}."
-        )
 
 
 def finding_overlap(scores: Scores) -> Iterator[str]:
@@ -258,10 +221,6 @@ def trusting_names(scores: Scores) -> Iterator[str]:
     yield from names_as_given(scores)
 
 
-def named_share(scores: Scores) -> str:
-    return percent(scores.naming.named_share if scores.naming else None)
-
-
 def safe_names(naming: Naming) -> Iterator[str]:
     safe = f"{naming.named_labels:,} of {plural(naming.labels, 'label')} can safely be named"
     safe = f"From the evidence, {safe}" if naming.contradicted else safe
@@ -296,75 +255,5 @@ def own_confidence(scores: Scores) -> Iterator[str]:
             )
 
 
-def left_out(scores: Scores) -> Iterator[str]:
-    coverage = scores.coverage
-    if time := coverage.time:
-        reasons = {
-            "outside the UEM": time.outside_uem,
-            "marked as unscored or unintelligible": time.marked,
-            "around non-lexical sounds": time.non_lexical,
-            "in collars": time.collar,
-            "in skipped overlap": time.skipped_overlap,
-        }
-        lost = ", ".join(f"{duration(seconds)} {reason}" for reason, seconds in reasons.items() if seconds)
-        whole = f"{duration(time.total)} of reference speech"
-        yield (
-            f"Of {whole}, {share(time.scored, time.total)} was scored. Left out: {lost}."
-            if lost
-            else f"All {whole} was scored."
-        )
-    if (words := coverage.words) and (words.reference_left_out or words.hypothesis_left_out):
-        yield (
-            "Outside the scored region: "
-            f"{words.reference_left_out:,} of {words.reference_words:,} reference words, "
-            f"and {words.hypothesis_left_out:,} of {words.hypothesis_words:,} hypothesis words."
-        )
-    if words and words.unintelligible_marks:
-        yield f"The reference has {plural(words.unintelligible_marks, 'mark')} for unintelligible speech."
-    by_reason: dict[str, list[str]] = {}
-    for measure, reason in scores.unavailable.items():
-        # A missing clock is told with the timing.
-        if measure != "clock":
-            by_reason.setdefault(reason, []).append(measure)
-    yield from (f"Not measured ({', '.join(measures)}): {reason}." for reason, measures in by_reason.items())
-
-
-def briefly_left_out(scores: Scores) -> Iterator[str]:
-    time, words = scores.coverage.time, scores.coverage.words
-    if time and (scored := share(time.scored, time.total)) not in ("-", "100.0%"):
-        yield f"{scored} of the reference's speech was scored."
-    if words and (outside := words.reference_left_out + words.hypothesis_left_out):
-        yield f"Outside the scored region: {plural(outside, 'word')}."
-
-
-def verification(system: System) -> Iterator[str]:
-    if found := system.verification:
-        yield f"{'Verified: the two agree' if found.agrees else 'The two differ'}. {found.explanation}"
-
-
-def references(result: ResultRecord) -> Iterator[str]:
-    if found := result.reference_disagreement:
-        yield (
-            f"The other references differ from the first by {percent(found.rate)} of "
-            f"{plural(found.words, 'word')} compared, in {plural(found.recordings, 'recording')}: "
-            "the floor for any system scored on one reference."
-        )
-
-
-def requirements(result: ResultRecord) -> Iterator[str]:
-    for each in result.requirements:
-        yield f"{'ok' if each.passed else 'FAILED'}: {each.requirement} for {each.system} ({each.detail})"
-
-
 def clock_faults(recordings: dict[str, Scores]) -> dict[str, Timing]:
     return {key: scores.timing for key, scores in recordings.items() if scores.timing and scores.timing.fault}
-
-
-def scope(comparison: Comparison) -> str:
-    return " on these recordings" if comparison.scope == "these recordings" else ""
-
-
-def verdict(comparison: Comparison) -> str:
-    if comparison.winner:
-        return f"{comparison.winner} is better{scope(comparison)}"
-    return "too few recordings to say" if comparison.verdict == "too few recordings" else comparison.verdict
