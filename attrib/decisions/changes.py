@@ -2,12 +2,12 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from heapq import nlargest
 from itertools import accumulate
 
 from attrib.decisions.baseline import baseline_of, unsought
-from attrib.decisions.figures import find, first_shared, fractions, is_absent
+from attrib.decisions.figures import WORD_FIGURES, find, first_shared, fractions, is_absent, word_figure
 from attrib.metrics.counts import Share
 from attrib.metrics.findings import Finding, ranked
 from attrib.metrics.scores import Scores
@@ -15,7 +15,7 @@ from attrib.metrics.terms import term_of
 from attrib.result import Changes, FindingChanges, Move, ResultRecord, System, TermMove
 
 # Most telling first. Their denominators come from the reference, so two systems' errors can be subtracted.
-_MEASURES = ("tcpwer", "cpwer", "der", "wer")
+_MEASURES = (*WORD_FIGURES, "der", "wer")
 _MOST_LISTED = 10
 # Seconds. A gap this small between two findings is a ragged edge of the same fault.
 _NEAR = 1.0
@@ -47,7 +47,8 @@ def changes(result: ResultRecord) -> list[Changes]:
 def _between(before: System, after: System, skipped: Collection[str]) -> Changes:
     sides = before, after
     measure = first_shared(sides, _MEASURES)
-    speaker_measure = measure if measure == "der" or measure == _speakers_words(sides) else None
+    by_speaker = measure == "der" or all(measure == word_figure(each.total) for each in sides)
+    speaker_measure = measure if by_speaker else None
     has = {
         key: [_has(each.recordings[key]) for each in sides]
         for key in before.recordings.keys() & after.recordings
@@ -76,12 +77,6 @@ def _between(before: System, after: System, skipped: Collection[str]) -> Changes
 def _has(scores: Scores) -> tuple[bool, bool]:
     """Times and words, which decide what findings a recording can have."""
     return scores.coverage.time is not None, scores.coverage.words is not None
-
-
-def _speakers_words(systems: Sequence[System]) -> str | None:
-    """The figure that the speakers' `words` hold, if it is the same for all."""
-    names = {"tcpwer" if each.total.tcpwer else "cpwer" for each in systems}
-    return names.pop() if len(names) == 1 else None
 
 
 def _by_recording(system: System, measure: str) -> _Errors:

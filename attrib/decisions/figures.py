@@ -11,6 +11,8 @@ from attrib.metrics.registry import MEASURES
 from attrib.metrics.scores import Scores
 from attrib.result import System
 
+# Strictest first.
+WORD_FIGURES = ("tcpwer", "cpwer")
 _SHORTCUTS = {name: path for measure in MEASURES.values() for name, path in measure.shortcuts.items()}
 
 
@@ -22,7 +24,7 @@ def full_path(name: str) -> tuple[str, ...]:
     return tuple(name.split("."))
 
 
-def find(scores: Scores, name: str) -> Any:
+def find(scores: Scores | None, name: str) -> Any:
     """The value at a dotted path, or None if something on the way was not measured."""
     value: Any = scores
     for step in full_path(name):
@@ -49,6 +51,11 @@ def first_shared(systems: Sequence[System], names: Iterable[str]) -> str | None:
         ):
             return name
     return None
+
+
+def word_figure(scores: Scores) -> str | None:
+    """The strictest word error that was measured, which is also what each speaker's `words` holds."""
+    return next((name for name in WORD_FIGURES if find(scores, name)), None)
 
 
 def has_speech(scores: Scores) -> bool:

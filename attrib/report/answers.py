@@ -22,6 +22,7 @@ QUESTIONS = (
 
 
 BASES = {"words": "words", "segments": "segments", "activity": "turns"}
+_MOST_CLOCKS = 5
 
 
 def has_wrong_names(scores: Scores) -> bool:
@@ -177,34 +178,38 @@ def clicking(scores: Scores, faults: dict[str, Timing]) -> Iterator[str]:
             f"Only segments have times: from a segment's start, a listener waits {timing.wait.median:.1f} s "
             f"for the word typically, and {timing.wait.p95:.1f} s at the 95th percentile."
         )
-    yield from _clocks(scores, timing, faults)
+    yield from clock_warnings(scores, faults)
+    yield _clock_outcome(scores, timing)
 
 
-def _clocks(scores: Scores, timing: Timing, faults: dict[str, Timing]) -> Iterator[str]:
+def clocks_off(scores: Scores, faults: dict[str, Timing]) -> str:
+    return f"The clock is off in {len(faults)} of {scores.coverage.recordings} recordings."
+
+
+def clock_warnings(scores: Scores, faults: dict[str, Timing]) -> Iterator[str]:
     several = scores.coverage.recordings > 1
     if several and faults:
-        yield f"The clock is off in {len(faults)} of {scores.coverage.recordings} recordings."
-    for recording, fault in list(faults.items())[:5]:
-        yield f"{recording if several else 'The clock'} {fault.fault}." + (
-            f" Likely cause: {fault.cause}." if fault.cause else ""
-        )
-    if len(faults) > 5:
-        yield f"The others are {some(list(faults)[5:])}."
+        yield clocks_off(scores, faults)
+    for recording, timing in list(faults.items())[:_MOST_CLOCKS]:
+        cause = f" Likely cause: {timing.cause}." if timing.cause else ""
+        yield f"{recording if several else 'The clock'} {timing.fault}.{cause}"
+    if others := list(faults)[_MOST_CLOCKS:]:
+        yield f"The others are {some(others)}."
+
+
+def _clock_outcome(scores: Scores, timing: Timing) -> str:
     if timing.corrected:
         after = ((name, getattr(timing.corrected, name)) for name in ("der", "tcpwer"))
         figures = " and ".join(
             f"{FIGURES[name].short} {percent(counts.rate, 2)}" for name, counts in after if counts
         )
-        yield f"With the clock corrected: {figures}. The figures above are uncorrected."
-    elif "clock" in scores.unavailable:
-        yield f"No clock was fitted: {scores.unavailable['clock']}."
-    elif timing.offset is not None:
-        drift = (
-            "too short to tell a drift" if timing.drift is None else f"drift {timing.drift:+.2f} s an hour"
-        )
-        yield f"No clock fault: offset {timing.offset:+.2f} s, {drift}, no jumps."
-    else:
-        yield "No clock fault was found."
+        return f"With the clock corrected: {figures}. The other figures are uncorrected."
+    if "clock" in scores.unavailable:
+        return f"No clock was fitted: {scores.unavailable['clock']}."
+    if timing.offset is None:
+        return "No clock fault was found."
+    drift = "too short to tell a drift" if timing.drift is None else f"drift {timing.drift:+.2f} s an hour"
+    return f"No clock fault: offset {timing.offset:+.2f} s, {drift}, no jumps."
 
 
 def wrong_names(naming: Naming) -> str:

@@ -138,7 +138,9 @@ def _recordings(system: System) -> Iterator[str]:
 
 def several_systems(result: ResultRecord) -> list[Section]:
     sections: list[Section] = [("Systems", tabled(grids.systems(result), None))]
-    sections += [(duel.title, [*tabled(duel.grid), *wrapped(duel.notes)]) for duel in grids.duels(result)]
+    sections += [
+        (duel.title, [*tabled(duel.grid), *wrapped(duel.notes)]) for duel in grids.duels(result.comparisons)
+    ]
     for system in result.systems:
         total, faults = system.total, answers.clock_faults(system.recordings)
         lines = [

@@ -46,11 +46,6 @@ def interval(system: System, measure: str) -> str:
     return f"{100 * found.low:.1f} to {100 * found.high:.1f}" if found else "-"
 
 
-def word_figure(scores: Scores) -> str | None:
-    """The strictest word error that was measured."""
-    return next((name for name in ("tcpwer", "cpwer") if find(scores, name)), None)
-
-
 def rate_rows(scores: Scores, names: Iterable[str]) -> list[list[str]]:
     return [
         [FIGURES[name].title, rate(counts, 2), phrases.denominator(counts, FIGURES[name].unit)]
@@ -174,8 +169,8 @@ def systems(result: ResultRecord) -> Grid:
     return given(rows, "<<>><")
 
 
-def duels(result: ResultRecord) -> Iterator[Duel]:
-    for (a, b), group in groupby(result.comparisons, lambda each: (each.a, each.b)):
+def duels(every: Iterable[Comparison]) -> Iterator[Duel]:
+    for (a, b), group in groupby(every, lambda each: (each.a, each.b)):
         comparisons = list(group)
         rows = [["Measure", "Points", "Likely range", "Won-lost", "Verdict"], *map(_duel_row, comparisons)]
         notes = [

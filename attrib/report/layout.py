@@ -6,7 +6,8 @@ from collections.abc import Sequence
 WIDTH = 80
 # Latin letters and our own punctuation, which spare most runs the import of the width tables.
 _NARROW = "[ -~\xae-\u02ff\u2010-\u2027]*"
-_CONTROLS = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+# The last range stands for the bytes of a file name that is not UTF-8.
+_CONTROLS = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def printable(text: str) -> str:

@@ -42,3 +42,7 @@ def verdict(comparison: Comparison) -> str:
     if comparison.winner:
         return f"{comparison.winner} is better{scope(comparison)}"
     return "too few recordings to say" if comparison.verdict == "too few recordings" else comparison.verdict
+
+
+def not_measured(scores: Scores, measure: str, otherwise: str = "--only left it out") -> str:
+    return f"Not measured: {scores.unavailable.get(measure, otherwise)}."

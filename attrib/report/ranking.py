@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from attrib.decisions.figures import find, first_shared
+from attrib.decisions.figures import WORD_FIGURES, find, first_shared
 from attrib.metrics.registry import FIGURES, OPT_IN
 from attrib.report import answers, causes, changes, grids, phrases
 from attrib.report.cards import Section, tabled, wrapped
@@ -16,7 +16,7 @@ _MOST_EXPLAINED = 3
 def ranked(result: ResultRecord) -> tuple[str | None, list[System]]:
     """The figure that ranks the systems, and their order. A rate of matches alone could be gamed."""
     fair = [name for name, figure in FIGURES.items() if not figure.of_matches]
-    lead = first_shared(result.systems, ["tcpwer", "cpwer", *fair])
+    lead = first_shared(result.systems, [*WORD_FIGURES, *fair])
     if lead is None:
         return None, result.systems
     worse = -1 if FIGURES[lead].higher_is_better else 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrib.decisions.figures import find
+from attrib.decisions.figures import find, word_figure
 from attrib.errors import plural
 from attrib.metrics.findings import Finding
 from attrib.metrics.registry import FIGURES, OPT_IN
@@ -52,7 +52,7 @@ def _sections(result: ResultRecord) -> list[Section]:
 
 
 def _headlines(total: Scores) -> list[str]:
-    return [name for name in (grids.word_figure(total), "der") if name and find(total, name)]
+    return [name for name in (word_figure(total), "der") if name and find(total, name)]
 
 
 def _who(system: System) -> Iterator[str]:
@@ -67,7 +67,7 @@ def _who(system: System) -> Iterator[str]:
 
 
 def _not_measured(total: Scores, measure: str) -> str:
-    return wrap(f"Not measured: {total.unavailable.get(measure, 'there is nothing to score')}.", 2, 4)
+    return wrap(phrases.not_measured(total, measure, "there is nothing to score"), 2, 4)
 
 
 def _overlap(total: Scores) -> Iterator[str]:

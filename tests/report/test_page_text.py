@@ -1,9 +1,11 @@
 """The review page shows the text as it was written, and finds what is in it."""
 
+import os
+
 import pytest
 
 import attrib
-from tests.support import distinct_words, records
+from tests.support import distinct_words, records, score
 
 IN_SIGHT = """word => {
   const box = word.getBoundingClientRect(), frame = word.closest('#transcript').getBoundingClientRect();
@@ -126,3 +128,20 @@ def test_long_names_are_told_apart(page_of, pattern, width):
     settle(page)
     names = [text for text in page.evaluate("drawn") if ":" not in text]
     assert all(any(str(number) in name for name in names) for number in range(1, 5))
+
+
+def test_a_folder_whose_name_is_not_utf_8(visit, tmp_path):
+    folder = tmp_path / os.fsdecode(b"r\xe9f")
+    folder.mkdir()
+    (folder / "call.txt").write_text("Ann: hello there\nBo: yes\nAnn: good")
+    (folder / os.fsdecode(b"caf\xe9.bin")).write_text("skipped")
+    attrib.score(folder, folder, html=tmp_path / "page.html")
+    assert r"against r\udce9f" in visit(tmp_path / "page.html").inner_text("h1")
+
+
+def test_without_scripts_the_page_is_the_scorecard(visit, tmp_path):
+    said = [("<b>Ann</pre>", 0, 40, "we ship on friday")]
+    result = score(said, [("x", 0, 40, "we ship on monday")], html=tmp_path / "page.html")
+    page = visit(tmp_path / "page.html", java_script_enabled=False)
+    assert "<b>Ann</pre>" in str(result)
+    assert page.inner_text("pre") == str(result)

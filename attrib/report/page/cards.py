@@ -1,6 +1,6 @@
 """The four answers, each cut down to one figure and its denominator."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from attrib.errors import plural
 from attrib.metrics.scores import Scores
@@ -9,7 +9,7 @@ from attrib.report import answers, grids, phrases
 from attrib.report.layout import duration, percent
 
 
-class Part(NamedTuple):
+class Part(Struct):
     """A piece of a bar. `kind` picks its colour and pattern."""
 
     kind: str
@@ -18,14 +18,14 @@ class Part(NamedTuple):
     text: str
 
 
-class Lead(NamedTuple):
+class Lead(Struct):
     figure: str
     caption: str
     parts: tuple[Part, ...] = ()
     warning: str = ""
 
 
-class Card(NamedTuple):
+class Card(Struct):
     question: str
     lead: Lead
     details: list[str]
@@ -46,13 +46,9 @@ def cards(scores: Scores, recordings: dict[str, Scores]) -> list[Card]:
         [*answers.trusting_names(scores), *answers.own_confidence(scores)],
     )
     return [
-        Card(question, lead or _unmeasured(scores, measure), list(lines))
+        Card(question, lead or Lead("", phrases.not_measured(scores, measure)), list(lines))
         for question, (measure, lead), lines in zip(answers.QUESTIONS, leads.items(), details, strict=True)
     ]
-
-
-def _unmeasured(scores: Scores, measure: str) -> Lead:
-    return Lead("", f"Not measured: {scores.unavailable.get(measure, '--only left it out')}.")
 
 
 def _counted(**counts: int) -> tuple[Part, ...]:
@@ -118,9 +114,7 @@ def _clicks(scores: Scores, faults: dict[str, Timing]) -> Lead | None:
         return None
     if not (click := timing.click).total:
         return Lead("", "Nothing to click on: the system has none of the reference's items.")
-    warning = (
-        f"The clock is off in {len(faults)} of {scores.coverage.recordings} recordings." if faults else ""
-    )
+    warning = answers.clocks_off(scores, faults) if faults else ""
     outcomes = (
         ("correct", "land", click.landed),
         ("missed", "too early", click.early),

@@ -40,8 +40,9 @@ def drawings(result: ResultWithEvidence, system: System) -> Iterator[dict[str, A
             "activity": _activity(joins) if joins.has_times else None,
             "words": _words(joins) if joins.has_words else None,
             "timing": _timing(joins) if scores.timing and scores.timing.measured else None,
+            "live": _live(joins) if scores.streaming else None,
             "findings": findings.get(recording, []),
-        } | ({"live": _live(joins)} if scores.streaming else {})
+        }
 
 
 def _milliseconds(ticks: Ints) -> Any:

@@ -1,6 +1,6 @@
 """Labels against people, as the page's shaded tables."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from attrib.metrics.attribution import Matrix
 from attrib.metrics.scores import Scores
@@ -10,10 +10,11 @@ _MOST = 40
 _REST = "(the others)"
 
 
-class Shaded(NamedTuple):
-    columns: list[str]
-    # Per row: its name, and each cell's amount and share of the row.
-    rows: list[tuple[str, list[tuple[float, float]]]]
+class Shaded(Struct):
+    people: list[str]
+    labels: list[str]
+    # A row for each label.
+    amounts: list[list[float]]
 
 
 def name_matrix(scores: Scores) -> Shaded | None:
@@ -40,7 +41,4 @@ def _shaded(matrix: Matrix | None) -> Shaded | None:
     for at, label in enumerate(labels):
         for person, amount in matrix[label].items():
             cells[min(at, _MOST)][column[person]] += amount
-    rows = [[(amount, amount / sum(row)) for amount in row] for row in cells]
-    return Shaded(
-        [*people[:_MOST], _REST][: len(cells[0])], list(zip([*labels[:_MOST], _REST], rows, strict=False))
-    )
+    return Shaded([*people[:_MOST], _REST][: len(cells[0])], [*labels[:_MOST], _REST][: len(cells)], cells)

@@ -1,25 +1,25 @@
-"""Putting the page together. Text and tables are laid out here; what moves is drawn by `scripts/`."""
+"""Putting the page together: a frame, its styles and scripts, and the data that the scripts draw.
+
+Users' text goes in as JSON, and the scripts show it only as text nodes.
+"""
 
 import re
+from collections.abc import Iterator
+from html import escape
 from pathlib import Path
-from urllib.parse import urlencode
+from string import Template
 
-import jinja2
 import msgspec
-from markupsafe import Markup
 
-from attrib.decisions.figures import find
 from attrib.engine.evidence import ResultWithEvidence
-from attrib.errors import plural, some, timestamp
 from attrib.matching.time.scope import REGIONS
 from attrib.matching.words.join import CLASSES
-from attrib.metrics.registry import FIGURES, FINDING_TITLES
-from attrib.report import answers, grids, phrases, remarks, streaming
-from attrib.report.page.cards import cards
-from attrib.report.page.differences import differences, own_duels
+from attrib.metrics.registry import FINDING_TITLES
+from attrib.report import phrases
 from attrib.report.page.drawing import drawings
-from attrib.report.page.matrix import name_matrix, word_matrix
-from attrib.result import System
+from attrib.report.page.overview import overview
+from attrib.report.page.panes import panes
+from attrib.report.scorecard import scorecard
 
 _HERE = Path(__file__).parent
 _IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
@@ -27,21 +27,31 @@ _IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
 
 def render_page(result: ResultWithEvidence, audio: dict[str, str]) -> str:
     systems = result.scored_systems
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_HERE / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+    # Each of these views has a template and a script, which most pages do without.
+    wanted = {
+        "compare": len(systems) > 1,
+        "live": any(scores.streaming for system in systems for scores in system.recordings.values()),
+    }
+    modules = [*(f"{view}.js" for view in wanted if wanted[view]), "main.js"]
+    bundled: set[str] = set()
+    return Template(_template("page")).substitute(
+        {view: _template(view) if wanted[view] else "" for view in wanted},
+        title=escape(phrases.title(result)),
+        scorecard=escape(scorecard(result)),
+        style="".join(sheet.read_text("utf-8") for sheet in sorted(_HERE.glob("styles/*.css"))),
+        data="".join(_data_element(name, value) for name, value in _data(result, audio)),
+        script="".join(_bundle(name, bundled) for name in modules),
     )
-    helpers = (cards, differences, find, name_matrix, own_duels, plural, some, timestamp, word_matrix)
-    environment.globals |= {helper.__name__: helper for helper in helpers}
-    environment.globals |= {"answers": answers, "phrases": phrases, "remarks": remarks}
-    environment.globals |= {"grids": grids, "link": _link, "FIGURES": FIGURES}
-    environment.globals |= {"FINDING_TITLES": FINDING_TITLES, "streaming": streaming}
-    environment.filters["data"] = _data
+
+
+def _template(name: str) -> str:
+    return (_HERE / "templates" / f"{name}.html").read_text("utf-8")
+
+
+def _data(result: ResultWithEvidence, audio: dict[str, str]) -> Iterator[tuple[str, object]]:
+    """In parts, so that the page parses only what it shows."""
     index = {
-        "systems": [system.name for system in systems],
+        "systems": [system.name for system in result.scored_systems],
         "recordings": list(result.recordings),
         "fingerprint": result.fingerprint,
         "audio": audio,
@@ -50,29 +60,19 @@ def render_page(result: ResultWithEvidence, audio: dict[str, str]) -> str:
         "regions": REGIONS,
         "titles": FINDING_TITLES,
     }
-    has_live = any(scores.streaming for system in systems for scores in system.recordings.values())
-    has_rivals = len(systems) > 1
-    modules = [*["live.js"] * has_live, *["compare.js"] * has_rivals, "main.js"]
-    bundled: set[str] = set()
-    return environment.get_template("page.html").render(
-        result=result,
-        systems=[(system, drawings(result, system)) for system in systems],
-        index=index,
-        has_live=has_live,
-        has_rivals=has_rivals,
-        style=Markup("".join(sheet.read_text("utf-8") for sheet in sorted(_HERE.glob("styles/*.css")))),
-        script=Markup("".join(_bundle(name, bundled) for name in modules)),
-    )
+    yield "index", index
+    for number, system in enumerate(result.scored_systems):
+        yield f"overview-{number}", overview(result, system)
+        for at, (recording, drawn) in enumerate(
+            zip(system.recordings, drawings(result, system), strict=True)
+        ):
+            yield f"data-{number}-{at}", drawn | {"panes": panes(recording, system.recordings[recording])}
 
 
-def _link(system: System, recording: str | None = None, **more: object) -> str:
-    place = {"system": system.name, "recording": recording, **more}
-    return "#" + urlencode({key: value for key, value in place.items() if value is not None})
-
-
-def _data(value: object) -> Markup:
+def _data_element(name: str, value: object) -> str:
     """JSON that cannot end, or comment out the end of, the element that holds it."""
-    return Markup(msgspec.json.encode(value).decode().replace("<", "\\u003c"))
+    text = msgspec.json.encode(value).replace(b"<", rb"\u003c").decode()
+    return f'<script type="application/json" id="{name}">{text}</script>\n'
 
 
 def _bundle(name: str, seen: set[str]) -> str:

@@ -11,6 +11,11 @@ export function element(tag, className = "", ...children) {
   return made;
 }
 
+export function withAttributes(target, attributes) {
+  for (const [name, value] of Object.entries(attributes)) target.setAttribute(name, value);
+  return target;
+}
+
 export function fillSelect(select, options) {
   select.replaceChildren(...options.map(([value, text]) => new Option(text, value)));
 }
@@ -45,7 +50,8 @@ export function tell(message) {
 }
 
 // The modules talk through events: `time` as the audio plays, `seek` on a jump, `theme` on a change of colours,
-// `heard` each second of playing and on a pause, `recording` when one opens.
+// `heard` each second of playing and on a pause, `recording` when one opens, `finding` when one is chosen,
+// `log` when events arrive from elsewhere, and `save` for what is not yet in the log.
 const events = new EventTarget();
 export const announce = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 export const listen = (name, handler) => events.addEventListener(name, (event) => handler(event.detail));

@@ -2,6 +2,7 @@
 import { announce, byId, clock, element, fillSelect, index, listen } from "./dom.js";
 import { attachForm, editCorrection, judge, showJudgements } from "./judging.js";
 import { findingsOf } from "./matching.js";
+import { quotes } from "./parts.js";
 import { startStopwatch } from "./stopwatch.js";
 
 const findingList = byId("findings");
@@ -18,10 +19,8 @@ function findingElement(finding) {
     element("b", "", index.titles[finding.kind]),
     element("span", "judged"),
     element("span", "where", [...where, finding.detail].filter(Boolean).join(" · ")),
+    ...quotes(finding),
   );
-  for (const [side, text] of [["said", finding.reference], ["heard", finding.hypothesis]]) {
-    if (text) button.append(element("span", "quote", element("em", "", side), " ", element("bdi", "", text)));
-  }
   button.addEventListener("click", () => chooseFinding(finding.number, true));
   return element("li", "", button);
 }

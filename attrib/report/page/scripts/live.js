@@ -1,5 +1,7 @@
 // Live captions: their delay, and what was on screen at the player's position. Only pages with a history have this.
 import { byId, clock, element, listen } from "./dom.js";
+import { fill } from "./panes.js";
+import { bullets, panel } from "./parts.js";
 import { play } from "./player.js";
 import { makePlot } from "./plot.js";
 
@@ -41,7 +43,8 @@ function showCaptions(time) {
   byId("captions").replaceChildren(...latest.map(captionRow));
 }
 
-listen("recording", ({ live }) => {
+listen("recording", ({ live, panes }) => {
+  fill("live", panel(bullets(panes.live ?? [])));
   document.querySelector("[data-open=live]").hidden = !live;
   [updates, captionLines, applied] = [live?.updates ?? [], [], 0];
   byId("captions").replaceChildren();

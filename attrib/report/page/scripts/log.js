@@ -87,6 +87,6 @@ addEventListener("storage", ({ key }) => {
   readStored(key ?? "");
   announce("log");
 });
-// `save` asks for what is not yet in the log: text being typed, and time spent.
+// Text being typed and time spent are not yet in the log.
 addEventListener("pagehide", () => announce("save"));
 document.addEventListener("visibilitychange", () => announce("save"));

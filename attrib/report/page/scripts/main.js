@@ -1,21 +1,27 @@
 // Which view is open. The address names it: #system=…&recording=…&t=SECONDS&finding=N&view=…
-import { announce, byId, fillSelect, index, listen, readData } from "./dom.js";
+import { announce, byId, element, fillSelect, index, listen, readData, withAttributes } from "./dom.js";
 import { clearFilters, openFilters } from "./filters.js";
 import { chooseFinding, openFindings } from "./findings.js";
+import { openOverview } from "./overview.js";
+import { openPanes } from "./panes.js";
 import { openAudio, pause, play, seek, togglePlay } from "./player.js";
-import { makeSortable } from "./sorting.js";
 import { markOnTimeline, openTimeline, zoom, zoomToAll } from "./timeline.js";
 import { openTiming } from "./timing.js";
 import { openTranscript, showSpan } from "./transcript.js";
 import { makeTurns } from "./words.js";
 
 const [systemChoice, recordingChoice, stage] = ["choose-system", "choose-recording", "recording"].map(byId);
-const tabs = [...byId("tabs").children];
+const tabs = [...stage.querySelectorAll("[id^=pane-]")].map(tabFor);
 const place = () => new URLSearchParams(location.hash.slice(1));
-let opened = null;
+let [opened, openedOverview] = [null, null];
 // The address that the page shows, which lags the browser's until `hashchange`.
 let routed = null;
 const overviewPlace = { top: 0, focused: null };
+
+function tabFor(pane) {
+  const attributes = { role: "tab", "data-open": pane.id.replace("pane-", ""), "aria-controls": pane.id };
+  return withAttributes(element("button", "", pane.ariaLabel), attributes);
+}
 
 function address(changes) {
   const next = place();
@@ -35,9 +41,7 @@ const rememberMoment = (time, more) => remember({ t: (time / 1000).toFixed(2), .
 
 function openRecording(system, recording) {
   const data = readData(`data-${system}-${recording}`);
-  for (const slot of [...byId(`panes-${system}-${recording}`).content.cloneNode(true).children]) {
-    document.querySelector(`[data-into="${slot.dataset.slot}"]`).replaceChildren(...slot.childNodes);
-  }
+  openPanes(data.panes);
   const turns = makeTurns(data);
   tabs[0].hidden = !turns.length;
   openAudio(index.recordings[recording], data);
@@ -56,7 +60,10 @@ function openView(name) {
   for (const tab of tabs) tab.ariaSelected = String(tab.dataset.open === stage.dataset.view);
 }
 
-function returnToOverview() {
+function showOverview(system, wasOnOverview) {
+  if (openedOverview !== system) openOverview(index.systems[system], readData(`overview-${system}`));
+  openedOverview = system;
+  if (wasOnOverview) return;
   pause();
   overviewPlace.focused?.focus({ preventScroll: true });
   scrollTo(0, overviewPlace.top);
@@ -70,11 +77,11 @@ function route() {
   const system = Math.max(index.systems.indexOf(wanted.get("system")), 0);
   const only = index.recordings.length === 1 && wanted.has("t");
   const recording = only ? 0 : index.recordings.indexOf(wanted.get("recording"));
-  document.querySelectorAll(".overview").forEach((each, at) => (each.hidden = recording >= 0 || at !== system));
+  byId("overview").hidden = recording >= 0;
   stage.hidden = byId("figures").hidden = recording < 0;
   [systemChoice.selectedIndex, recordingChoice.selectedIndex] = [system, recording + 1];
   byId("home").href = `#${new URLSearchParams({ system: index.systems[system] })}`;
-  if (recording < 0) return wasOnOverview || returnToOverview();
+  if (recording < 0) return showOverview(system, wasOnOverview);
   if (opened !== `${system} ${recording}`) openRecording(system, recording);
   opened = `${system} ${recording}`;
   openView(wanted.get("view"));
@@ -131,13 +138,13 @@ document.addEventListener("keydown", (event) => {
   KEYS[event.key]();
 });
 document.addEventListener("click", (event) => {
-  const time = event.target.closest("[data-play]")?.dataset.play;
-  if (time) play(Number(time));
   const name = event.target.closest("[data-open]")?.dataset.open;
   if (!name) return;
   openView(name);
   remember({ view: name });
 });
+byId("tabs").append(...tabs);
+systemChoice.hidden = index.systems.length < 2;
 fillSelect(systemChoice, index.systems.map((name) => [name, innerWidth > 600 ? `System: ${name}` : name]));
 recordingChoice.append(...index.recordings.map((id) => new Option(id, id)));
 systemChoice.addEventListener("change", () => (location.hash = address({ system: systemChoice.value, finding: null })));
@@ -151,5 +158,4 @@ addEventListener("scroll", () => stage.hidden && routed === location.hash && (ov
 listen("finding", goToFinding);
 listen("seek", (time) => rememberMoment(time, { finding: null }));
 listen("heard", (time) => !stage.hidden && routed === location.hash && rememberMoment(time));
-makeSortable();
 route();

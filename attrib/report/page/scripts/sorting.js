@@ -1,4 +1,6 @@
 // A list of recordings sorts by the column that is clicked.
+import { element } from "./dom.js";
+import { columnHead } from "./parts.js";
 
 function sortBy(header) {
   const table = header.closest("table");
@@ -15,6 +17,8 @@ function sortBy(header) {
   table.tBodies[0].append(...[...table.tBodies[0].rows].sort(compare));
 }
 
-export function makeSortable() {
-  for (const header of document.querySelectorAll(".sortable th")) header.addEventListener("click", () => sortBy(header));
+export function sortingHead(className, ...children) {
+  const header = columnHead(className, element("button", "", ...children));
+  header.addEventListener("click", () => sortBy(header));
+  return header;
 }
