@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import islice, product
+from functools import cache, lru_cache
+from itertools import islice, product, takewhile
 
 from attrib.text.languages import known
 from attrib.text.number_words import SCALES
@@ -42,14 +42,11 @@ _SYMBOLS = "$€£"
 _MONTHS = "january february march april may june july august september october november december"
 MONTHS = frozenset(_MONTHS.split())
 _MOST_FORMS = 200
+# No word holds a space.
+VARIES = " "
 
 # Each form with how many words it takes: under its first letter, and all of them under "".
 Forms = dict[str, list[tuple[int, str]]]
-
-
-def has_other_forms(word: str) -> bool:
-    """Apart from a number's. They all begin with the word's own first letter."""
-    return word in _WHOLE_WORDS or "'" in word
 
 
 @lru_cache(maxsize=1 << 16)
@@ -57,10 +54,33 @@ def is_numeric(word: str) -> bool:
     return not word.isalpha() and bool(re.search(f"[0-9{_SYMBOLS}]", word))
 
 
+@lru_cache(maxsize=1 << 16)
+def opening(word: str) -> str:
+    """The letters with which all forms of a word begin, and then `VARIES` if it has several."""
+    if is_numeric(word):
+        return "".join(takewhile(str.isalpha, word)) + VARIES
+    forms = _word_forms(word)
+    if len(forms) == 1:
+        return word
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*forms, strict=False))
+    return word[: len(list(shared))] + VARIES
+
+
+def may_be_one_number(word: str, other: str) -> bool:
+    """Whether two words with digits could open runs that say the same: `2.5 million` and `2,500,000`."""
+    digits, others = _significant(word), _significant(other)
+    return digits.startswith(others) or others.startswith(digits)
+
+
+@lru_cache(maxsize=1 << 14)
+def _significant(word: str) -> str:
+    return re.sub("[^1-9]", "", word)
+
+
 def _word_forms(word: str) -> tuple[str, ...]:
     if word in _WHOLE_WORDS:
         return word, *_WHOLE_WORDS[word].split()
-    for ending, verbs in _ENDINGS.items():
+    for ending, verbs in _ENDINGS.items() if "'" in word else ():
         if word.endswith(ending) and (ending != "'s" or re.fullmatch(_SUBJECTS, word)):
             return word, *(
                 stem + verb for stem in _word_forms(word.removesuffix(ending)) for verb in verbs.split()
@@ -231,9 +251,11 @@ def _in_pairs(digits: str, language: str) -> set[str]:
 
 
 def _digit_by_digit(digits: str, language: str) -> set[str]:
-    names = [min(spelled(int(digit), language), key=len, default="?") for digit in digits]
-    zeros = ("zero", "oh", "o") if language == "en" else (min(spelled(0, language), default="?"),)
-    return {
-        "".join(zero if digit == "0" else name for digit, name in zip(digits, names, strict=True))
-        for zero in zeros
-    }
+    names = _digit_names(language)
+    zeros = ("zero", "oh", "o") if language == "en" else (names["0"],)
+    return {"".join([zero if digit == "0" else names[digit] for digit in digits]) for zero in zeros}
+
+
+@cache
+def _digit_names(language: str) -> dict[str, str]:
+    return {str(digit): min(spelled(digit, language), key=len, default="?") for digit in range(10)}

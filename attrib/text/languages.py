@@ -85,12 +85,14 @@ LANGUAGES = {
 }
 # These are a word in no language that we know of.
 _FILLERS_ANYWHERE = "erm euh hm hmm mmm uh uhm äh ähm"
+_UNKNOWN = Language()
+_NEGATIONS = {code: frozenset(language.negations.split()) for code, language in LANGUAGES.items()}
 _TELLTALES = {code: frozenset(language.telltales.split()) for code, language in LANGUAGES.items()}
 
 
 def known(code: str | None) -> Language:
     """English, if no language is known."""
-    return LANGUAGES.get(code or "en", Language())
+    return LANGUAGES.get(code or "en", _UNKNOWN)
 
 
 def guess_language(words: Iterable[str]) -> str | None:
@@ -105,4 +107,4 @@ def fillers(code: str | None) -> frozenset[str]:
 
 
 def is_negation(word: str, code: str | None) -> bool:
-    return "n't" in word or word in known(code).negations.split()
+    return "n't" in word or word in _NEGATIONS.get(code or "en", ())

@@ -28,12 +28,13 @@ $2 million = 2,000,000 dollars; $0.25 = twenty five cents; £1.50 = one pound fi
 Smith & Sons = smith and sons; Q3 = q three; F.B.I. = f b i; follow-up = followup; can't = can not
 she'd = she had; shouldn't've = should not have; 3,5 = drei komma fünf
 1.250.000 = un millón doscientos cincuenta mil; 21 = vingt et un; 180 = centottanta
+ain't = is not; o.k. = okay; AT&T = a t and t; 0.25 = .25; $1.5 billion = $1,500 million
 88 = achtentachtig; 342 = trezentos e quarenta e dois; 1er = premier"""
 DIFFERENT = """\
 15 = fifty; 1.5 = 15; 20 5 = 25; 1 5 = 15; 2.400 = 2400; 5% = five; $5 = five euros; -4 = four
 14th = fourteen; no table = notable; now here = nowhere; can = can't; we'll = well; its = it's
 of ten = often; 1 = um; 11 = once; Ann's = ann is; 2 million = two billion; 0.5 = point zero five
-100 = a hundred thousand"""
+100 = a hundred thousand; a100 = 200; w12 = w21"""
 
 
 def pairs(table):

@@ -12,8 +12,8 @@ from attrib.arrays import Ints, Mask, expand, running_total
 from attrib.matching.assignment import inverse
 from attrib.matching.words.alignment import align_in_order
 from attrib.matching.words.join import with_best_mapping
+from attrib.matching.words.openings import openings_of, promising
 from attrib.sides import Sides
-from attrib.text.forms import has_other_forms, is_numeric
 from attrib.text.same_speech import Run, same_speech
 from attrib.text.words import Words
 
@@ -29,73 +29,61 @@ def find_forms(words: Sides[Words], language: str | None, protected: Mask) -> li
     said, heard = words
     if not len(said) or not len(heard):
         return []
+    spellings = np.array(said.lexicon.spellings(), object)
+    openings = openings_of(said.lexicon.spellings())
     taken = Sides(protected.copy(), np.zeros(len(heard), bool))
-    partner = align_in_order(said.token, heard.token)
-    matches = list(_matches(words, words.map(lambda side: np.arange(len(side))), partner, taken, language))
+    matches: list[Match] = []
+
+    def search(orders: Sides[Ints]) -> Ints:
+        runs = Sides(Run(said, orders.reference, spellings), Run(heard, orders.hypothesis, spellings))
+        partner = align_in_order(runs.reference.token, runs.hypothesis.token)
+        for match in _matches(runs, promising(runs, _in_errors(runs, partner), openings), language):
+            if not taken.reference[match.reference].any() and not taken.hypothesis[match.hypothesis].any():
+                taken.reference[match.reference] = taken.hypothesis[match.hypothesis] = True
+                matches.append(match)
+        return partner
+
+    partner = search(words.map(lambda side: np.arange(len(side))))
     if (said.timed or heard.timed) and said.speaker.any() and heard.speaker.any():
         # Where people overlap, only their own order keeps a phrase together.
-        shape = int(said.speaker.max()) + 1, int(heard.speaker.max()) + 1
-        rank = inverse(said.first_heard(shape[0]), shape[0])
-        owner = np.append(rank, shape[0])[
-            inverse(with_best_mapping(said, heard, partner, shape).mapping, shape[1])
-        ]
-        orders = Sides(rank[said.speaker].argsort(kind="stable"), owner[heard.speaker].argsort(kind="stable"))
-        partner = align_in_order(said.token[orders.reference], heard.token[orders.hypothesis])
-        matches += _matches(words, orders, partner, taken, language)
+        search(_person_by_person(said, heard, partner))
     return matches
 
 
-def _matches(
-    words: Sides[Words], orders: Sides[Ints], partner: Ints, taken: Sides[Mask], language: str | None
-) -> Iterator[Match]:
-    mine, theirs = _candidates(words, orders, partner)
-    if not len(mine):
-        return
-    runs = Sides(*map(Run, words, orders))
-    said, heard = runs.reference.words, runs.hypothesis.words
-    reached = 0, 0
-    for at, other in zip(mine.tolist(), theirs.tolist(), strict=True):
-        if at < reached[0] or other < reached[1] or not _may_agree(said[at], heard[other]):
-            continue
-        if stops := same_speech(runs, Sides(at, other), language):
-            match = Sides(orders.reference[at : stops.reference], orders.hypothesis[other : stops.hypothesis])
-            reached = stops
-            if not any(used[run].any() for used, run in zip(taken, match, strict=True)):
-                taken.reference[match.reference] = taken.hypothesis[match.hypothesis] = True
-                yield match
+def _person_by_person(said: Words, heard: Words, partner: Ints) -> Sides[Ints]:
+    """Both sides' words with the people in order of speaking, and each label in its person's place."""
+    shape = int(said.speaker.max()) + 1, int(heard.speaker.max()) + 1
+    rank = inverse(said.first_heard(shape[0]), shape[0])
+    owner = inverse(with_best_mapping(said, heard, partner, shape).mapping, shape[1])
+    ranks = Sides(rank[said.speaker], np.append(rank, shape[0])[owner][heard.speaker])
+    return ranks.map(lambda side: side.astype(np.int16).argsort(kind="stable"))
 
 
-def _may_agree(a: str, b: str) -> bool:
-    return a.startswith(b) or b.startswith(a) or has_other_forms(a) or has_other_forms(b) or is_numeric(a + b)
-
-
-def _candidates(words: Sides[Words], orders: Sides[Ints], partner: Ints) -> tuple[Ints, Ints]:
-    """Pairs of places in one run of errors, or just before it, at which a shared form could begin."""
-    said, heard = (side.token[order] for side, order in zip(words, orders, strict=True))
+def _in_errors(runs: Sides[Run], partner: Ints) -> Sides[Ints]:
+    """Pairs of places in one run of errors, or just before it."""
+    said, heard = runs.reference.token, runs.hypothesis.token
     right = ((partner >= 0) & (heard[partner] == said)).nonzero()[0]
     # Each run begins with the correct word before it, which may belong to the form: "5 percent" and "5%".
-    low, other_low = np.append(0, right), np.append(0, partner[right])
-    high, other_high = np.append(right, len(said)), np.append(partner[right], len(heard))
-    wrong = (high - low > 1) | (other_high - other_low > 1)
+    edges = np.concatenate(([0], right, [len(said)]))
+    other_edges = np.concatenate(([0], partner[right], [len(heard)]))
+    wrong = (edges[1:] - edges[:-1] > 1) | (other_edges[1:] - other_edges[:-1] > 1)
     wrong[0] = True
-    low, high, other_low, other_high = low[wrong], high[wrong], other_low[wrong], other_high[wrong]
+    at = wrong.nonzero()[0]
+    low, high, other_low, other_high = edges[at], edges[at + 1], other_edges[at], other_edges[at + 1]
     run, mine = expand(low, high)
     middle = other_low[run] + (mine - low[run]) * (other_high - other_low)[run] // (high - low)[run]
     pair, theirs = expand(
         np.maximum(middle - _REACH, other_low[run]), np.minimum(middle + _REACH, other_high[run])
     )
-    mine = mine[pair]
-    spellings = words.reference.lexicon.spellings()
-    initial = np.array(spellings, "U1")
-    numeric = np.fromiter(map(is_numeric, spellings), bool, len(spellings))
-    a, b = said[mine], heard[theirs]
-    signed = np.zeros(len(a), bool)
-    for side, order, places in zip(words, orders, (mine, theirs), strict=True):
-        if "&" in "".join(side.text.vocabulary):
-            near = np.array(["&" in token for token in side.text.vocabulary])[side.text.token]
-            signed |= (near | np.roll(near, -1))[side.source[order[places]]]
-    wanted = numeric[a] | numeric[b] | ((initial[a] == initial[b]) & ((a != b) | signed))
-    return mine[wanted], theirs[wanted]
+    return Sides(mine[pair], theirs)
+
+
+def _matches(runs: Sides[Run], places: Sides[Ints], language: str | None) -> Iterator[Match]:
+    stop = other_stop = 0
+    for at, other in zip(places.reference.tolist(), places.hypothesis.tolist(), strict=True):
+        if at >= stop and other >= other_stop and (stops := same_speech(runs, at, other, language)):
+            stop, other_stop = stops
+            yield Sides(runs.reference.order[at:stop], runs.hypothesis.order[other:other_stop])
 
 
 def reworded(said: Words, heard: Words, matches: list[Match]) -> Words:
