@@ -1,6 +1,9 @@
 """The array types, and the few steps on arrays that numpy lacks."""
 
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -13,6 +16,82 @@ Mask: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 NO_INTS: Ints = np.zeros(0, np.int64)
+
+Sliced = TypeVar("Sliced", bound=Sequence[Any] | Array)
+
+# With no more possible keys than this for each item, marking them in a table is quicker than sorting.
+_DENSE = 8
+
+
+class Groups:
+    """Items that lie group after group, such as the speakers of each recording."""
+
+    def __init__(self, bounds: list[int]) -> None:
+        self.bounds, self.count = bounds, len(bounds) - 1
+
+    @staticmethod
+    def of_sizes(sizes: Iterable[int]) -> "Groups":
+        return Groups([0, *accumulate(sizes)])
+
+    @staticmethod
+    def of_sorted(group: Ints, count: int) -> "Groups":
+        return Groups(group.searchsorted(np.arange(count + 1)).tolist())
+
+    @cached_property
+    def firsts(self) -> Ints:
+        return np.array(self.bounds[:-1], np.int64)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        sizes: Ints = self.bounds[1:] - self.firsts
+        return sizes
+
+    @cached_property
+    def group(self) -> Ints:
+        """Each item's group."""
+        return np.arange(self.count).repeat(self.sizes)
+
+    @cached_property
+    def place(self) -> Ints:
+        """Each item's number within its group."""
+        return np.arange(self.bounds[-1]) - self.firsts.repeat(self.sizes)
+
+    def sums(self, values: Array) -> Array:
+        """Along the last axis."""
+        filled = self.sizes.nonzero()[0]
+        found: Array = np.add.reduceat(values, self.firsts[filled], axis=-1)
+        if len(filled) == self.count:
+            return found
+        sums = np.zeros((*values.shape[:-1], self.count), found.dtype)
+        sums[..., filled] = found
+        return sums
+
+    def parts(self, items: Sliced) -> list[Sliced]:
+        return [items[start:stop] for start, stop in pairwise(self.bounds)]  # type: ignore[misc]
+
+
+def number_keys(keys: Ints, below: int | None = None) -> tuple[Ints, Ints]:
+    """Number the distinct keys in rising order. Gives each item's number, and each number's first item."""
+    if below is not None and below <= _DENSE * len(keys):
+        first = np.full(below, -1)
+        first[keys[::-1]] = np.arange(len(keys))[::-1]
+        used = (first >= 0).nonzero()[0]
+        numbers = np.empty(below, np.int64)
+        numbers[used] = np.arange(len(used))
+        return numbers[keys], first[used]
+    order = keys.argsort()
+    ordered, opens = keys[order], np.ones(len(keys), bool)
+    opens[1:] = ordered[1:] != ordered[:-1]
+    number = np.empty_like(order)
+    number[order] = opens.cumsum() - 1
+    return number, np.minimum.reduceat(order, opens.nonzero()[0])
+
+
+def most_by(group: Ints, values: Array, groups: int) -> Array:
+    """Each group's largest value, or 0."""
+    most = np.zeros(groups, values.dtype)
+    np.maximum.at(most, group, values)
+    return most
 
 
 def running_total(values: Array) -> Array:
@@ -68,9 +147,9 @@ def table(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Array | No
 def heaviest(group: Ints, choice: Ints, weights: Array, groups: int) -> Ints:
     """For each group, the choice with most weight (the lowest on a tie), or -1 if it has none."""
     width = int(choice.max(initial=0)) + 1
-    cells, cell = np.unique(group * width + choice, return_inverse=True)
-    cells = cells[np.lexsort((-cells, np.bincount(cell, weights, len(cells))))]
+    cell, first = number_keys(group * width + choice, groups * width)
+    first = first[np.lexsort((-choice[first], np.bincount(cell, weights, len(first))))]
     best = np.full(groups, -1)
     # Of repeated indices the last is kept, and that is the heaviest.
-    best[cells // width] = cells % width
+    best[group[first]] = choice[first]
     return best

@@ -7,6 +7,8 @@ from attrib.arrays import Ints, Mask, expand, running_total
 from attrib.errors import TooLargeError
 
 SECOND = 1_000_000
+# Time that speakers share is counted in whole parts of a tick. This many divide evenly among up to 16.
+TICK_PARTS = 720_720
 # Adding group * STRIDE lays groups end to end on one axis, so one sort or search serves them all.
 STRIDE = 1 << 43
 NO_SPANS: Ints = np.zeros((2, 0), np.int64)
@@ -50,6 +52,8 @@ def depth(spans: Ints, points: Ints) -> Ints:
 
 
 def difference(spans: Ints, holes: Ints) -> Ints:
+    if not holes.size:
+        return union(spans)
     cuts = np.sort(np.concatenate((spans, holes), axis=None))
     pieces = np.array((cuts[:-1], cuts[1:]))
     return union(pieces[:, (depth(spans, pieces[0]) > 0) & (depth(holes, pieces[0]) == 0)])

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from attrib.errors import InputError, quote, some
-from attrib.matching.joins import Joins, Made, Recording
+from attrib.matching.joins import Joins, Recording
+from attrib.matching.time.batch import Made
 from attrib.result import ResultRecord, System
 
 

@@ -1,19 +1,21 @@
 """Running the chosen measures on each recording."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
 
 from attrib.errors import InputError, TooLargeError
-from attrib.matching.joins import Joins, Made, Recording
-from attrib.matching.time.batch import with_time_joins
+from attrib.matching.joins import Joins, Recording
+from attrib.matching.time.batch import Made, in_batches
+from attrib.metrics.counts import Counts
 from attrib.metrics.coverage import coverage, coverage_parts
 from attrib.metrics.findings import Finding
-from attrib.metrics.measure import Measure, Needs
+from attrib.metrics.measure import Measure, what_it_has
 from attrib.metrics.registry import MEASURES, chosen
 from attrib.metrics.scores import Scores
 from attrib.metrics.stretches import FINDINGS
 from attrib.settings import Settings
+
+T = TypeVar("T")
 
 
 class Outcome(NamedTuple):
@@ -30,57 +32,69 @@ class Outcome(NamedTuple):
 
 def score_recordings(recordings: Iterable[Recording], settings: Settings) -> Iterator[Outcome]:
     """Each outcome depends on its own recording alone, so any executor can score any share of them."""
-    measures = chosen(settings)
-    needs = {measure.needs for measure in measures}
-    # Findings are the same whichever other measures were asked for.
-    finders = (
-        [each for each in MEASURES.values() if each.default or each in measures]
-        if FINDINGS in measures
-        else []
-    )
-    every: Iterable[Joins] = (Joins(recording, settings) for recording in recordings)
-    for joins in with_time_joins(every) if Needs.TIMES in needs else every:
+    plans: dict[tuple[object, ...], _Plan] = {}
+    for joins in in_batches(Joins(recording, settings) for recording in recordings):
+        if (plan := plans.get(kind := what_it_has(joins))) is None:
+            plan = plans[kind] = _plan(joins)
         try:
-            yield _score(joins, measures, needs, finders)
+            yield _score(joins, plan)
         except InputError as error:
             raise InputError(f"recording {joins.recording.id}: {error}") from None
 
 
-def _score(joins: Joins, measures: Iterable[Measure], needs: set[Needs], finders: list[Measure]) -> Outcome:
+class _Plan(NamedTuple):
+    """What to do for any recording that has the same times and words."""
+
+    # Each chosen measure, with the reason if the recording lacks what it needs.
+    measures: list[tuple[Measure, str | None]]
+    finders: list[Measure]
+    coverage: dict[str, Callable[[Joins], Counts]]
+
+
+def _plan(joins: Joins) -> _Plan:
+    measures = chosen(joins.settings)
+    # Findings are the same whichever other measures were asked for.
+    finders = (each for each in MEASURES.values() if each.findings and (each.default or each in measures))
+    return _Plan(
+        [(each, each.needs.lacking(joins)) for each in measures],
+        [each for each in finders if not each.needs.lacking(joins)] if FINDINGS in measures else [],
+        coverage_parts(joins, {each.needs for each in measures}),
+    )
+
+
+def _score(joins: Joins, plan: _Plan) -> Outcome:
     samples: dict[str, Any] = {}
     values: dict[str, Any] = {}
     unavailable: dict[str, str] = {}
     unfinished: dict[str, str] = {}
-    for measure in measures:
-        with _noting_limits(measure.name, unfinished):
-            unavailable |= _missing(measure, joins)
-            if measure.name not in unavailable:
-                for name, field in measure.fields.items():
-                    with _noting_limits(name, unfinished):
-                        if (sample := field.sample(joins)) is not None:
-                            values[name] = field.pool([sample], joins.settings) if field.pool else sample
-                            samples[name] = sample
+
+    def within_limits(name: str, step: Callable[..., T], *arguments: Any) -> T | None:
+        try:
+            return step(*arguments)
+        except TooLargeError as error:
+            unfinished[name] = str(error)
+            return None
+
+    for measure, lacking in plan.measures:
+        if lacking:
+            unavailable[measure.name] = lacking
+        elif measure.missing:
+            unavailable |= within_limits(measure.name, measure.missing, joins) or {}
+        if measure.name in unavailable or measure.name in unfinished:
+            continue
+        for name, (take, pool) in measure.fields.items():
+            if (sample := within_limits(name, take, joins)) is not None:
+                samples[name] = sample
+                values[name] = within_limits(name, pool, [sample], joins.settings) if pool else sample
     findings: list[Finding] = []
-    for measure in finders:
-        with _noting_limits(FINDINGS.name if measure is FINDINGS else f"{measure.name} findings", unfinished):
-            if measure.findings and measure.name not in _missing(measure, joins):
-                findings += measure.findings(joins)
-    parts: dict[str, Any] = dict.fromkeys(("time", "words"))
-    for name, count in coverage_parts(joins, needs).items():
-        with _noting_limits(f"coverage.{name}", unfinished):
-            parts[name] = count(joins)
+    for measure in plan.finders:
+        name = FINDINGS.name if measure is FINDINGS else f"{measure.name} findings"
+        findings += within_limits(name, _findings, measure, joins) or ()
+    parts = {name: within_limits(f"coverage.{name}", count, joins) for name, count in plan.coverage.items()}
     scores = Scores(coverage=coverage(joins, **parts), unavailable=unavailable | unfinished, **values)
     return Outcome(scores, findings, samples, joins.kept, unfinished)
 
 
-@contextmanager
-def _noting_limits(name: str, unfinished: dict[str, str]) -> Iterator[None]:
-    try:
-        yield
-    except TooLargeError as error:
-        unfinished[name] = str(error)
-
-
-def _missing(measure: Measure, joins: Joins) -> dict[str, str]:
-    reason = measure.needs.lacking(joins)
-    return {measure.name: reason} if reason else measure.missing(joins)
+def _findings(measure: Measure, joins: Joins) -> list[Finding]:
+    is_missing = measure.missing and measure.name in measure.missing(joins)
+    return measure.findings(joins) if measure.findings and not is_missing else []

@@ -8,19 +8,11 @@ import numpy as np
 
 from attrib.arrays import Array, Ints, table
 from attrib.matching.joins import Joins
-from attrib.matching.time.join import TimeJoin, join_times
 from attrib.matching.voices import hear_voices
 from attrib.sides import Side, Sides
 from attrib.text.labels import is_name, name_key
 from attrib.text.words import Lexicon, Words
-from attrib.transcript import NO_TEXT, Turns
-
-
-class Timed(NamedTuple):
-    join: TimeJoin
-    scored: Ints
-    # What the mapping maximises, by person and label.
-    gain: Array
+from attrib.transcript import NO_TEXT, Transcript, Turns
 
 
 class Spoken(NamedTuple):
@@ -34,7 +26,7 @@ class Meeting(NamedTuple):
     # As the files have them, and once each alias has become its person's name.
     written: Sides[tuple[str, ...]]
     speakers: Sides[tuple[str, ...]]
-    timed: Timed | None
+    timed: Joins | None
     spoken: Spoken | None
     # Seconds of evidence for naming: by person and label, and by label.
     shared: Array
@@ -66,24 +58,22 @@ def meeting(joins: Joins) -> Meeting:
         id=joins.recording.id,
         written=joins.speakers,
         speakers=speakers,
-        timed=_timed(joins, Sides(person, label), shape) if joins.has_times else None,
+        timed=_timed(joins, speakers, Sides(person, label)) if joins.has_times else None,
         spoken=_spoken(joins, Sides(person, label)) if joins.has_words else None,
         shared=table(person[voices.pairs.person], label[voices.pairs.label], shape, voices.pairs.amount),
         evidence=np.bincount(label, voices.evidence, shape[1]),
     )
 
 
-def _timed(joins: Joins, number: Sides[Ints], shape: tuple[int, int]) -> Timed:
-    join, durations, rules = joins.counted_time, joins.durations, joins.settings.rules
-    if shape != joins.shape:
-        # Two aliases of one person are in this recording, and where they overlap that is one speaker.
-        said, heard = (
-            Turns(turns.times, own[turns.speaker]) for turns, own in zip(joins.turns, number, strict=True)
+def _timed(joins: Joins, speakers: Sides[tuple[str, ...]], number: Sides[Ints]) -> Joins:
+    """Its turns alone, under the people's own names. Where two aliases overlap, that is one speaker."""
+    said, heard = (
+        Transcript(names, Turns(turns.times, own[turns.speaker]), marks=side.marks, extent=side.extent)
+        for side, names, turns, own in zip(
+            (joins.reference, joins.hypothesis), speakers, joins.turns, number, strict=True
         )
-        join = join_times(said, heard, shape, joins.scope.edges(), stack=rules.counts_each_turn)
-        durations = joins.scope.durations(join)
-    gain = join.shared(durations["scored" if rules.maps_on_scored_time else "mapped"])
-    return Timed(join, durations["scored"], gain)
+    )
+    return Joins(joins.recording._replace(reference=said, hypothesis=heard), joins.settings)
 
 
 def _spoken(joins: Joins, number: Sides[Ints]) -> Spoken:

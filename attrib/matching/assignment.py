@@ -7,12 +7,14 @@ from heapq import heapify, heappop, heappush
 import lap
 import numpy as np
 
-from attrib.arrays import Array, Ints, table
+from attrib.arrays import Array, Ints, most_by, table
 
 # Gives an order of the people and one of the labels, which settle ties in place of their names.
 Orders = Callable[[], tuple[Ints, Ints]]
 # Up to this many cells, or past this many pairs a speaker, the compiled solver on a whole table is quicker.
 _SMALL_TABLE, _FEW_PAIRS_EACH = 1_000_000, 50
+# More rounds leave hardly fewer recordings for the solver.
+_EVIDENT_ROUNDS = 3
 
 
 def best_mapping(gain: Array, orders: Orders | None = None) -> Ints:
@@ -59,19 +61,39 @@ def best_mapping(gain: Array, orders: Orders | None = None) -> Ints:
 def best_mapping_of_pairs(
     person: Ints, label: Ints, gain: Array, shape: tuple[int, int], orders: Orders | None = None
 ) -> Ints:
-    """`best_mapping` of the table that these entries add up to, which is not made if it is nearly empty."""
-    if shape[0] * shape[1] > _SMALL_TABLE:
-        cells, cell = np.unique(person * shape[1] + label, return_inverse=True)
-        if len(cells) <= _FEW_PAIRS_EACH * sum(shape):
-            rows, columns = orders() if orders else map(np.arange, shape)
-            row, column = (
-                inverse(rows, shape[0])[cells // shape[1]],
-                inverse(columns, shape[1])[cells % shape[1]],
-            )
-            found = _by_shortest_paths(row, column, np.bincount(cell, gain, len(cells)), shape[0])
-            mapping: Ints = np.append(columns, -1)[found][inverse(rows, shape[0])]
-            return mapping
-    return best_mapping(table(person, label, shape, gain), orders)
+    """`best_mapping` of the table with these cells, which is not made if it is nearly empty."""
+    if shape[0] * shape[1] <= _SMALL_TABLE or len(gain) > _FEW_PAIRS_EACH * sum(shape):
+        return best_mapping(table(person, label, shape, gain), orders)
+    rows, columns = orders() if orders else map(np.arange, shape)
+    row_of, column_of = inverse(rows, shape[0]), inverse(columns, shape[1])
+    found = _by_shortest_paths(row_of[person], column_of[label], gain, shape[0])
+    mapping: Ints = np.append(columns, -1)[found][row_of]
+    return mapping
+
+
+def evident_mapping(person: Ints, label: Ints, gain: Array, shape: tuple[int, int]) -> tuple[Ints, Ints]:
+    """The pairs that every best mapping has, and the people who are still in doubt.
+
+    A pair that gains more than its person's and its label's next best together is one: taking it beats
+    whatever it displaces. Without those people and labels, more pairs may be evident.
+    """
+    mapping, taken = np.full(shape[0], -1), np.zeros(shape[1], bool)
+    open_pairs = gain > 0
+    for _ in range(_EVIDENT_ROUNDS):
+        person, label, gain = person[open_pairs], label[open_pairs], gain[open_pairs]
+        evident = gain > _best_rival(person, gain, shape[0]) + _best_rival(label, gain, shape[1])
+        mapping[person[evident]], taken[label[evident]] = label[evident], True
+        if not (open_pairs := (mapping[person] < 0) & ~taken[label]).any():
+            break
+    return mapping, person[open_pairs]
+
+
+def _best_rival(group: Ints, gain: Array, groups: int) -> Array:
+    """For each pair, the most that another of its group gains."""
+    best = most_by(group, gain, groups)[group]
+    leads = gain == best
+    leads &= np.bincount(group, leads, groups)[group] == 1
+    return np.where(leads, most_by(group, gain * ~leads, groups)[group], best)
 
 
 def _by_shortest_paths(rows: Ints, columns: Ints, gains: Array, people: int) -> Ints:

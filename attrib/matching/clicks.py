@@ -1,13 +1,16 @@
 """A click: a user chooses an item of the reference, and the player starts where the system's file says."""
 
+from itertools import repeat
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from attrib.arrays import NO_INTS, Array, Ints, Mask, nearest
 from attrib.matching.assignment import inverse
-from attrib.matching.joins import Joins, kept
+from attrib.matching.joins import Joins, batched, kept
 from attrib.matching.recognised import recognised_as
+from attrib.matching.time.batch import Batch
+from attrib.matching.time.scope import SILENCE
 from attrib.spans import STRIDE, beyond, covered, ticks, union_by
 
 # What the reference offers to click on: its words, its segments' first words, or its turns.
@@ -66,35 +69,40 @@ def _on_words(joins: Joins) -> Clicked:
     )
 
 
-def _on_turns(joins: Joins) -> Clicked:
+@batched
+def _on_turns(batch: Batch) -> list[Clicked]:
     # A system that flickers has a start near every moment, so brief pauses part no turns.
-    gap = ticks(joins.settings.join_gap)
-    (spans, person), (heard, label) = joins.turns.map(lambda side: union_by(side.times, side.speaker, gap))
-    owner = inverse(joins.time_mapping, joins.shape[1])[label]
+    gap = ticks(batch.settings.join_gap)
+    (spans, person), (heard, label) = batch.turns.map(lambda side: union_by(side.times, side.speaker, gap))
+    owner = inverse(batch.time_mapping, batch.shape[1])[label]
     # On one axis, a person's label's turns stand beside the person's.
     mine = spans + person * STRIDE
-    theirs = np.sort((heard + owner * STRIDE)[:, owner >= 0])
-    in_scope = joins.scope.holds_words(spans[0])
+    theirs = np.sort((heard + owner * STRIDE).compress(owner >= 0, axis=1))
+    in_scope = batch.scope.holds_words(spans[0])
     spoken_in = covered(theirs, mine) > 0
     strays = theirs[0][covered(mine, theirs) == 0]
     if len(strays) and not spoken_in.all():
         spoken_in[_displaced(mine[0], ~spoken_in, strays)] = True
     turn = (spoken_in & in_scope).nonzero()[0]
-    turn = turn[spans[0][turn].argsort(kind="stable")]
+    order = spans[0][turn].argsort(kind="stable")
     start_error, end_error = (
-        given[nearest(given, wanted)] - wanted if len(turn) else NO_INTS
+        (given[nearest(given, wanted)] - wanted)[order] if len(turn) else NO_INTS
         for given, wanted in zip(theirs, mine.take(turn, axis=1), strict=True)
     )
-    return Clicked(
-        basis="activity",
-        items=int(in_scope.sum()),
-        time=spans[0][turn],
-        error=start_error,
-        person=person[turn].astype(np.int16),
-        region=joins.at(joins.slice_region, spans[0][turn]).astype(np.int8),
-        own_time=np.ones(len(turn), bool),
-        end_error=end_error,
+    time, person, items = spans[0][turn[order]], person[turn[order]], batch.people.group[person[in_scope]]
+    recordings = batch.by_time(time)
+    columns = (
+        time - batch.origins[recordings.group],
+        start_error,
+        batch.people.place[person].astype(np.int16),
+        np.append(batch.slice_region, SILENCE)[batch.time.cuts.searchsorted(time, "right") - 1].astype(
+            np.int8
+        ),
+        np.ones(len(turn), bool),
+        end_error,
     )
+    counts = np.bincount(items, minlength=recordings.count).tolist()
+    return list(map(Clicked, repeat("activity"), counts, *map(recordings.parts, columns)))
 
 
 def _displaced(onsets: Ints, unmet: Mask, strays: Ints) -> Ints:

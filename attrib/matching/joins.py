@@ -1,6 +1,6 @@
 """One recording's two sides, and the joins between them, each made when first asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
 
@@ -8,10 +8,9 @@ import msgspec
 import numpy as np
 
 from attrib.arrays import Ints, expand
-from attrib.matching.assignment import best_mapping_of_pairs
-from attrib.matching.by_name import map_by_name
-from attrib.matching.time.join import TimeJoin, join_times, weigh
-from attrib.matching.time.scope import SILENCE, SINGLE, make_scope
+from attrib.errors import InputError
+from attrib.matching.time.batch import Batch, Made
+from attrib.matching.time.scope import OVERLAP, SILENCE, SINGLE, make_scope
 from attrib.matching.words.alignment import Alignment, StreamEdits, edit_streams, pair_off
 from attrib.matching.words.forms import Match, find_forms, reworded
 from attrib.matching.words.join import (
@@ -24,15 +23,15 @@ from attrib.matching.words.join import (
 from attrib.matching.words.timed_alignment import align_timed
 from attrib.matching.words.whoever import Ordered, align_whoever
 from attrib.settings import Settings
-from attrib.sides import Side, Sides
-from attrib.spans import crossings, ticks
+from attrib.sides import Sides
+from attrib.spans import ticks
 from attrib.text.languages import guess_language
 from attrib.text.terms import find_terms
 from attrib.text.words import Lexicon, Words, make_words
 from attrib.transcript import NO_TEXT, Transcript
 
 T = TypeVar("T")
-Made = dict[str, Any]
+B = TypeVar("B", bound=Batch)
 
 
 class Recording(NamedTuple):
@@ -48,12 +47,12 @@ class Recording(NamedTuple):
     absent: bool = False
 
 
-def once(make: Callable[["Joins"], T], *, kept: bool = False) -> Callable[["Joins"], T]:
-    """Make something at most once for a recording, however many measures ask for it."""
+def once(make: Callable[[B], T], *, kept: bool = False) -> Callable[[B], T]:
+    """Make something at most once for a recording or a batch, however many measures ask for it."""
     key = f"{make.__module__}.{make.__name__}"
 
     @wraps(make)
-    def remembered(joins: "Joins") -> T:
+    def remembered(joins: Any) -> T:
         store = joins.kept if kept else joins.made
         if key not in store:
             store[key] = make(joins)
@@ -68,81 +67,53 @@ def kept(make: Callable[["Joins"], T]) -> Callable[["Joins"], T]:
     return once(make, kept=True)
 
 
-class Joins:
+def batched(make: Callable[[Batch], Sequence[T]]) -> Callable[["Joins"], T]:
+    """From a step that gives something for each member of a batch, one that gives a recording its own."""
+    for_all = once(make)
+
+    def own(joins: "Joins") -> T:
+        if joins.batch and joins.batch.usable:
+            try:
+                return for_all(joins.batch)[joins.place]
+            except InputError:
+                joins.batch.usable = False
+        return for_all(joins)[0]
+
+    return own
+
+
+class Joins(Batch):
+    """A recording is also a batch of one, in its own times and numbers."""
+
+    # The larger batch that it is being scored in.
+    batch: Batch | None = None
+    place = 0
+
     def __init__(self, recording: Recording, settings: Settings, kept: Made | None = None) -> None:
-        self.recording, self.settings = recording, settings
+        self.recording = recording
         self.kept: Made = {} if kept is None else kept
-        self.made: Made = {}
         self.reference, self.hypothesis = reference, hypothesis = recording.reference, recording.hypothesis
-        self.speakers = Sides(reference.speakers, hypothesis.speakers)
-        self.shape = len(reference.speakers), len(hypothesis.speakers)
         self.has_times = reference.timed and hypothesis.timed
         self.has_words = recording.transcribes and (
             reference.text is not None or (reference.empty and hypothesis.text is not None)
         )
-        self.has_word_times = self.has_words and all(
-            side.text is None or side.text.times is not None for side in (reference, hypothesis)
-        )
+        said, heard = reference.text or NO_TEXT, hypothesis.text or NO_TEXT
+        self.has_word_times = self.has_words and said.times is not None and heard.times is not None
         # How far apart the rounding of start stamps can put two times that agree.
-        self.rounding = max(side.text.rounding if side.text else 0 for side in (reference, hypothesis))
+        self.rounding = max(said.rounding, heard.rounding)
         gap = ticks(settings.join_gap)
-        self.turns = Sides(reference.turns(gap), hypothesis.turns(gap))
-        self.scope = make_scope(reference, self.turns.reference, recording.uem, settings)
-
-    @cached_property
-    def counted_time(self) -> TimeJoin:
-        """The time join that DER counts on. It has the same slices as `time`."""
-        return self.join_times(stack=self.settings.rules.counts_each_turn)
-
-    @cached_property
-    def time(self) -> TimeJoin:
-        """The time join in which a speaker counts once."""
-        return self.join_times(stack=False) if self.settings.rules.counts_each_turn else self.counted_time
-
-    def join_times(self, *, stack: bool) -> TimeJoin:
-        return join_times(*self.turns, self.shape, self.scope.edges(), stack=stack)
-
-    @cached_property
-    def durations(self) -> dict[str, Ints]:
-        return self.scope.durations(self.counted_time)
+        turns = Sides(reference.turns(gap), hypothesis.turns(gap))
+        scope = make_scope(reference, turns.reference, recording.uem, settings)
+        super().__init__(Sides(reference.speakers, hypothesis.speakers), turns, scope, settings)
 
     @property
-    @kept
-    def time_mapping(self) -> Ints:
-        stage = "scored" if self.settings.rules.maps_on_scored_time else "mapped"
-        time = self.counted_time
-        return best_mapping_of_pairs(
-            time.person,
-            time.label,
-            weigh(time.shared_slices, self.durations[stage]),
-            self.shape,
-            lambda: (
-                time.reference.by_activity(self.shape[0]),
-                time.hypothesis.by_activity(self.shape[1]),
-            ),
-        )
+    def members(self) -> Sequence["Joins"]:
+        return (self,)
 
-    @cached_property
-    def name_mapping(self) -> Ints:
-        """Each person's label when labels are taken at their word."""
-        return map_by_name(*self.speakers)
-
-    @cached_property
-    def slice_region(self) -> Ints:
-        return self.scope.regions(self.time)
-
-    def at(self, by_slice: Ints, moments: Ints) -> Ints:
-        """A value per slice, looked up by time. Outside all slices it is silence."""
-        return np.append(by_slice, SILENCE)[self.time.cuts.searchsorted(moments, "right") - 1]
-
-    def speakers_during(self, side: Side, spans: Ints) -> list[tuple[str, ...]]:
-        """For each span, who is active in it on one side."""
-        names, turns = self.speakers[side], self.turns[side]
-        span, turn, _ = crossings(spans, turns.times)
-        active: list[set[str]] = [set() for _ in range(spans.shape[1])]
-        for at, speaker in zip(span.tolist(), turns.speaker[turn].tolist(), strict=True):
-            active[at].add(names[speaker])
-        return [tuple(sorted(each)) for each in active]
+    def regions_at(self, moments: Ints) -> Ints:
+        """Silence, single, overlap or a crowd, by the reference."""
+        cuts, region = _regions(self)
+        return np.append(region, SILENCE)[cuts.searchsorted(moments, "right") - 1]
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -188,7 +159,7 @@ class Joins:
     def word_regions(self) -> Sides[Ints]:
         if not self.reference.timed:
             return self.words.map(lambda side: np.full(len(side), SINGLE))
-        return self.words.map(lambda side: self.at(self.slice_region, side.middle))
+        return self.words.map(lambda side: np.minimum(self.regions_at(side.middle), OVERLAP))
 
     @cached_property
     def whoever_spoke(self) -> Ordered:
@@ -231,3 +202,14 @@ class Joins:
         if any(side.estimated for side in self.words):
             alignment = despite_estimates(*self.words, alignment, self.stream_alignment.partner)
         return join_timed(*self.words, alignment)
+
+
+@batched
+def _regions(batch: Batch) -> list[tuple[Ints, Ints]]:
+    """Each recording's cuts, and the regions between them."""
+    cuts = batch.by_time(batch.time.cuts).parts(batch.time.cuts)
+    regions = batch.slices.parts(batch.slice_crowd)
+    return [
+        (own - origin, region[: len(own) - 1])
+        for own, region, origin in zip(cuts, regions, batch.origins.tolist(), strict=True)
+    ]

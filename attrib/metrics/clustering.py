@@ -5,12 +5,12 @@ of overlap are classes too. Recordings share no class, which is why the sums add
 """
 
 import math
-from hashlib import shake_128
 
 import numpy as np
 
-from attrib.arrays import Array, Floats, Ints
-from attrib.matching.joins import Joins
+from attrib.arrays import Floats, Groups, Ints, most_by, number_keys
+from attrib.matching.joins import batched
+from attrib.matching.time.batch import Batch
 from attrib.metrics.counts import Counts, derive, ratio
 from attrib.metrics.measure import Field, Measure, Needs
 from attrib.spans import SECOND
@@ -18,6 +18,14 @@ from attrib.transcript import Turns
 
 # An entropy below this is what rounding leaves of a single class.
 _NO_ENTROPY = 1e-12
+_CLASS_SUMS = (
+    "seconds",
+    "b3_precise",
+    "b3_recalled",
+    "reference_log_sum",
+    "hypothesis_log_sum",
+    "joint_log_sum",
+)
 
 
 class Clustering(Counts, frozen=True):
@@ -60,50 +68,58 @@ class Clustering(Counts, frozen=True):
         return min(max((said + heard - joint) / math.sqrt(said * heard), 0.0), 1.0)
 
 
-def clustering(joins: Joins) -> Clustering:
-    time, durations = joins.time, joins.durations["annotated"]
-    shared = time.shared(durations)
-    people, labels = time.own(durations)
+@batched
+def clustering(batch: Batch) -> list[Clustering]:
+    time, durations = batch.time, batch.durations["annotated"]
+    shared, (people, labels) = time.shared(durations), time.own(durations)
+    main_parts = (
+        *batch.labels.sums(np.array((most_by(time.label, shared, len(labels)), labels))),
+        *batch.people.sums(np.array((most_by(time.person, shared, len(people)), people))),
+    )
+    return [
+        Clustering(*main, **dict(zip(_CLASS_SUMS, sums, strict=True)))
+        for main, sums in zip(
+            (np.array(main_parts).T / SECOND).tolist(), _class_sums(batch).T.tolist(), strict=True
+        )
+    ]
+
+
+def _class_sums(batch: Batch) -> Floats:
+    """A row for each of `_CLASS_SUMS`, with a column for each recording."""
+    time, durations = batch.time, batch.durations["annotated"]
     kept = durations.nonzero()[0]
-    seconds = durations[kept] / SECOND
-    said, heard = (
-        _class_keys(turns, speakers, len(time.cuts))[kept]
-        for turns, speakers in zip((time.reference, time.hypothesis), time.shape, strict=True)
+    recording = batch.slices.group[kept]
+    keys = _random_keys(sum(time.shape) + batch.slices.count)
+    # Each recording has a key too, since no two share even their silence.
+    own = keys[sum(time.shape) :][recording]
+    said = _class_keys(time.reference, keys, len(time.cuts))[kept] + own
+    heard = _class_keys(time.hypothesis, keys[time.shape[0] :], len(time.cuts))[kept]
+    joint, first = number_keys(said + heard)
+    # In order of time, so that rounding does not depend on the keys.
+    order = first.argsort()
+    in_both, first = np.bincount(joint, durations[kept], len(first))[order], first[order]
+    in_said, in_heard = (
+        np.bincount(classes, in_both)[classes]
+        for classes, _ in map(number_keys, (said[first], heard[first] + own[first]))
     )
-    said, heard = _numbered(said), _numbered(heard)
-    in_said, in_heard, in_both = (
-        np.bincount(classes, seconds)[classes]
-        for classes in (said, heard, _numbered(said * len(kept) + heard))
-    )
-    return Clustering(
-        pure=float(shared.max(axis=0, initial=0).sum()) / SECOND,
-        hypothesis_seconds=float(labels.sum()) / SECOND,
-        covered=float(shared.max(axis=1, initial=0).sum()) / SECOND,
-        reference_seconds=float(people.sum()) / SECOND,
-        seconds=float(seconds.sum()),
-        b3_precise=_weighted(in_both / in_heard, seconds),
-        b3_recalled=_weighted(in_both / in_said, seconds),
-        reference_log_sum=_weighted(np.log(in_said), seconds),
-        hypothesis_log_sum=_weighted(np.log(in_heard), seconds),
-        joint_log_sum=_weighted(np.log(in_both), seconds),
-    )
+    logs = np.log(np.array((in_said, in_heard, in_both)) / SECOND)
+    terms = np.vstack((np.ones(len(first)), in_both / in_heard, in_both / in_said, logs))
+    return Groups.of_sorted(recording[first], batch.slices.count).sums(terms * in_both) / SECOND
 
 
-def _weighted(values: Array, seconds: Floats) -> float:
-    return float((values * seconds).sum())
+def _random_keys(count: int) -> Ints:
+    """The first outputs of Steele, Lea and Flood's SplitMix64. numpy's generators are slow to import."""
+    keys = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
+        keys = (keys ^ keys >> np.uint64(shift)) * np.uint64(factor)
+    return keys.view(np.int64)
 
 
-def _numbered(keys: Ints) -> Ints:
-    """The same small number for equal keys."""
-    return np.sort(keys).searchsorted(keys)
-
-
-def _class_keys(turns: Turns, speakers: int, cuts: int) -> Ints:
-    """Per slice, the sum of its speakers' random 64-bit keys: a name for the set, however large it is."""
-    keys = np.frombuffer(shake_128().digest(8 * speakers), "<i8")[turns.speaker]
+def _class_keys(turns: Turns, keys: Ints, cuts: int) -> Ints:
+    """Per slice, the sum of its speakers' keys: a name for the set, however large it is."""
     steps = np.zeros(cuts, np.int64)
-    np.add.at(steps, turns.times[0], keys)
-    np.subtract.at(steps, turns.times[1], keys)
+    np.add.at(steps, turns.times[0], keys[turns.speaker])
+    np.subtract.at(steps, turns.times[1], keys[turns.speaker])
     return steps.cumsum()
 
 

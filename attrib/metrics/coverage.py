@@ -1,10 +1,13 @@
 """What was left out of the scores, and why."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from attrib.matching.joins import Joins
+from attrib.arrays import Ints
+from attrib.matching.joins import Joins, batched
+from attrib.matching.time.batch import Batch
 from attrib.metrics.counts import Counts
 from attrib.metrics.measure import Needs
 from attrib.spans import SECOND
@@ -22,6 +25,9 @@ class TimeCoverage(Counts, frozen=True):
     non_lexical: float = 0.0
     collar: float = 0.0
     skipped_overlap: float = 0.0
+
+
+_REASONS = TimeCoverage.__struct_fields__[2:]
 
 
 class WordCoverage(Counts, frozen=True):
@@ -53,20 +59,23 @@ def coverage_parts(joins: Joins, needs: set[Needs]) -> dict[str, Callable[[Joins
     return {name: count for name, count, wanted in parts if wanted}
 
 
-def coverage(joins: Joins, time: TimeCoverage | None, words: WordCoverage | None) -> Coverage:
+def coverage(joins: Joins, time: Any = None, words: Any = None) -> Coverage:
     absent = joins.recording.absent
     return Coverage(1, int(absent), int(joins.hypothesis.empty and not absent), time, words)
 
 
-def _time(joins: Joins) -> TimeCoverage:
-    speakers, stages = joins.counted_time.reference_count, joins.durations
-    total = remaining = int(speakers.dot(stages["all"]))
-    lost = {}
-    for reason in TimeCoverage.__struct_fields__[2:]:
-        if reason in stages:
-            before, remaining = remaining, int(speakers.dot(stages[reason]))
-            lost[reason] = (before - remaining) / SECOND
-    return TimeCoverage(total / SECOND, remaining / SECOND, **lost)
+@batched
+def _time(batch: Batch) -> list[TimeCoverage]:
+    def speaker_time(stage: str) -> Ints:
+        return batch.slices.sums(batch.counted_time.reference_count * batch.durations[stage])
+
+    total = remaining = speaker_time("all")
+    lost = np.zeros((len(_REASONS), len(total)))
+    for row, reason in enumerate(_REASONS):
+        if reason in batch.durations:
+            before, remaining = remaining, speaker_time(reason)
+            lost[row] = before - remaining
+    return list(map(TimeCoverage, *(np.array((total, remaining, *lost)) / SECOND).tolist()))
 
 
 def _words(joins: Joins) -> WordCoverage:

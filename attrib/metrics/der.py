@@ -6,15 +6,19 @@ max(H - R, 0) to false alarm and min(R, H) - K to confusion, each times its leng
 
 import numpy as np
 
-from attrib.arrays import Array, Ints
+from attrib.arrays import Array, Ints, running_total
 from attrib.matching.assignment import inverse
-from attrib.matching.joins import Joins, once
-from attrib.matching.time.join import TimeJoin, weigh
+from attrib.matching.joins import batched, once
+from attrib.matching.time.batch import Batch
+from attrib.matching.time.join import TimeJoin
 from attrib.metrics.counts import Rate
 from attrib.metrics.measure import Figure, Needs, headline
-from attrib.spans import SECOND
+from attrib.spans import SECOND, TICK_PARTS, lengths
+from attrib.transcript import Turns
 
 PARTS = ("total", "missed", "false_alarm", "confusion")
+# Ticks that summing the shares can leave where there should be none.
+_ROUNDING = 0.01
 
 
 class Der(Rate, frozen=True):
@@ -41,47 +45,54 @@ def slice_errors(join: TimeJoin, mapping: Ints) -> Ints:
 
 
 @once
-def mapped_errors(joins: Joins) -> Ints:
-    return slice_errors(joins.counted_time, joins.time_mapping)
+def mapped_errors(batch: Batch) -> Ints:
+    return slice_errors(batch.counted_time, batch.time_mapping)
 
 
-def der(joins: Joins) -> Der:
-    return weighed(mapped_errors(joins), joins.durations["scored"])
+@batched
+def der(batch: Batch) -> list[Der]:
+    return scored_errors(batch, mapped_errors(batch))
 
 
-def weighed(errors: Ints, durations: Ints) -> Der:
-    return Der(*(errors.dot(durations) / SECOND).tolist())
+def scored_errors(batch: Batch, errors: Ints) -> list[Der]:
+    return as_ders(batch.slices.sums(errors * batch.durations["scored"]))
 
 
-def der_by_speaker(join: TimeJoin, mapping: Ints, errors: Ints, durations: Ints) -> list[Der]:
-    """A part for each person, then one for the labels that map to nobody.
+def as_ders(parts: Array) -> list[Der]:
+    """From a row of ticks for each of the PARTS."""
+    return list(map(Der, *(parts / SECOND).tolist()))
+
+
+def der_by_speaker(batch: Batch, mapping: Ints, errors: Ints) -> list[Der]:
+    """A part for each person, then one for each recording's labels that map to nobody.
 
     In a slice, the people without their label share its missed time and confusion equally, and the
     labels without their person share its false alarm.
     """
+    join, durations = batch.counted_time, batch.durations["scored"]
     _, missed, false_alarm, confusion = errors
-    matches = join.matches(mapping)
-    people = join.shape[0]
-    owner = inverse(mapping, join.shape[1]) % (people + 1)
+    matches, rows = join.matches(mapping), join.shape[0] + batch.labels.count
+    owner = inverse(mapping, join.shape[1])
+    owner = np.where(owner < 0, join.shape[0] + batch.labels.group, owner)
 
-    def charge(speaker: Ints, slices: Ints, weights: Array) -> Array:
-        return np.bincount(speaker, weigh(slices, weights), people + 1)
+    def charge(turns: Turns, so_far: Ints) -> Array:
+        return np.bincount(turns.speaker, lengths(so_far[turns.times]), rows)
 
-    def unmatched(speaker: Ints, slices: Ints, part: Ints, sharers: Ints) -> Array:
-        weights = durations * part / np.maximum(sharers, 1)
-        whole = charge(speaker, slices, weights) - charge(matches.speaker, matches.times, weights)
-        return np.where(whole < 0.01, 0, whole)
+    def unmatched(turns: Turns, part: Ints, sharers: Ints) -> Array:
+        shares = part * TICK_PARTS / np.maximum(sharers, 1) * durations
+        so_far = running_total(shares.astype(np.int64))
+        charged = (charge(turns, so_far) - charge(matches, so_far)) / TICK_PARTS
+        return np.where(charged < _ROUNDING, 0, charged)
 
-    said = join.reference.speaker, join.reference.times
     parts = (
-        charge(*said, durations),
-        unmatched(*said, missed, missed + confusion),
+        charge(join.reference, running_total(durations)),
+        unmatched(join.reference, missed, missed + confusion),
         unmatched(
-            owner[join.hypothesis.speaker], join.hypothesis.times, false_alarm, false_alarm + confusion
+            Turns(join.hypothesis.times, owner[join.hypothesis.speaker]), false_alarm, false_alarm + confusion
         ),
-        unmatched(*said, confusion, missed + confusion),
+        unmatched(join.reference, confusion, missed + confusion),
     )
-    return [Der(*row) for row in (np.array(parts).T / SECOND).tolist()]
+    return as_ders(np.array(parts))
 
 
 DER = headline(Figure("der", "Speaker time wrong (DER)", "DER", "second"), Needs.TIMES, der)

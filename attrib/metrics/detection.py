@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from attrib.matching.joins import Joins
+from attrib.matching.joins import batched
+from attrib.matching.time.batch import Batch
 from attrib.metrics.counts import Rate, derive, ratio
 from attrib.metrics.measure import Figure, Needs, headline
 from attrib.spans import SECOND, difference, lengths
@@ -39,19 +40,15 @@ class Detection(Rate, frozen=True):
         derive(self, "cost", cost if self.total or self.silence else None)
 
 
-def detection(joins: Joins) -> Detection:
-    time, durations, scope = joins.counted_time, joins.durations["scored"], joins.scope
+@batched
+def detection(batch: Batch) -> list[Detection]:
+    time, durations, scope = batch.counted_time, batch.durations["scored"], batch.scope
     if not len(durations) and scope.uem is not None:
         # With no turn on either side there are no slices, and all is silence.
-        return Detection(0.0, 0.0, 0.0, int(lengths(difference(scope.uem, scope.marked)).sum()) / SECOND)
-    state = 2 * (time.reference_count > 0) + (time.hypothesis_count > 0)
-    neither, false_alarm, missed, both = np.bincount(state, durations, 4).tolist()
-    return Detection(
-        total=(both + missed) / SECOND,
-        missed=missed / SECOND,
-        false_alarm=false_alarm / SECOND,
-        silence=(neither + false_alarm) / SECOND,
-    )
+        return [Detection(0.0, 0.0, 0.0, int(lengths(difference(scope.uem, scope.marked)).sum()) / SECOND)]
+    said, heard = time.reference_count > 0, time.hypothesis_count > 0
+    states = np.array((said, said & ~heard, heard & ~said, ~said))
+    return list(map(Detection, *(batch.slices.sums(states * durations) / SECOND).tolist()))
 
 
 DETECTION = headline(

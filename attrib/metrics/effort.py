@@ -12,7 +12,8 @@ import numpy as np
 
 from attrib.arrays import Ints, Mask, running_total, runs
 from attrib.matching.assignment import inverse
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, batched
+from attrib.matching.time.batch import Batch
 from attrib.matching.time.join import weigh
 from attrib.matching.words.join import CORRECT, WRONG_SPEAKER
 from attrib.metrics.counts import Counts, derive, ratio
@@ -121,18 +122,23 @@ def _relabellings(joins: Joins, said: _Reading) -> int:
     return int((opens & (label != join.mapping[people[words]])).sum())
 
 
-def _time_fixes(joins: Joins) -> int:
-    time, scored = joins.time, joins.durations["scored"]
+@batched
+def _time_fixes(batch: Batch) -> list[int]:
+    time, scored = batch.time, batch.durations["scored"]
     turns, right = (
-        each.times + each.speaker * STRIDE for each in (time.reference, time.matches(joins.time_mapping))
+        each.times + each.speaker * STRIDE for each in (time.reference, time.matches(batch.time_mapping))
     )
     wrong = difference(turns, right)
     length = weigh(wrong % STRIDE, scored)
     whole_turn = weigh(time.reference.times, scored)[turns[0].searchsorted(wrong[0], "right") - 1]
-    extra = (time.hypothesis_count > time.reference_count).nonzero()[0]
-    false_alarms = weigh(union(np.array((extra, extra + 1))), scored)
     worth_fixing = (length >= _LEAST_STRETCH) | ((length == whole_turn) & (length > 0))
-    return int(worth_fixing.sum() + (false_alarms >= _LEAST_STRETCH).sum())
+    extra = (time.hypothesis_count > time.reference_count).nonzero()[0]
+    false_alarms = union(np.array((extra, extra + 1)))
+    starts = wrong[0][worth_fixing] % STRIDE, false_alarms[0][weigh(false_alarms, scored) >= _LEAST_STRETCH]
+    fixes: list[int] = np.bincount(
+        batch.slices.group[np.concatenate(starts)], minlength=batch.slices.count
+    ).tolist()
+    return fixes
 
 
 EFFORT = Measure("effort", Needs.EITHER, {"effort": Field(effort)})

@@ -7,6 +7,7 @@ import numpy as np
 
 from attrib.arrays import Ints
 from attrib.matching.joins import Joins, once
+from attrib.matching.time.batch import Batch
 from attrib.metrics.counts import Record
 from attrib.sides import Side, Sides
 from attrib.spans import SECOND
@@ -88,7 +89,7 @@ def finding_about(
         severity=float(severity),
         speakers=said,
         labels=heard,
-        given_to=given_to(joins, joins.word_join.mapping, said, heard) if kind == "wrong_speaker" else (),
+        given_to=given_to(_word_owners(joins), said, heard) if kind == "wrong_speaker" else (),
         reference=quoted.reference.text,
         hypothesis=quoted.hypothesis.text,
         detail=detail,
@@ -108,13 +109,21 @@ def _nearest_word(joins: Joins, spare: Ints) -> int | None:
     return int(paired[abs(partner[paired] - spare[0]).argmin()]) if len(paired) else None
 
 
-def given_to(
-    joins: Joins, mapping: Ints, people: tuple[str, ...], labels: tuple[str, ...]
-) -> tuple[str, ...]:
-    reference, hypothesis = joins.speakers
-    owners = {
-        hypothesis[label]: reference[person] for person, label in enumerate(mapping.tolist()) if label >= 0
-    }
+def label_owners(batch: Batch, mapping: Ints) -> list[dict[str, str]]:
+    """For each recording, the person whom each mapped label stands for."""
+    people, labels = batch.speakers
+    return [
+        {labels[label]: person for person, label in own if label >= 0}
+        for own in batch.people.parts(list(zip(people, mapping.tolist(), strict=True)))
+    ]
+
+
+@once
+def _word_owners(joins: Joins) -> dict[str, str]:
+    return label_owners(joins, joins.word_join.mapping)[0]
+
+
+def given_to(owners: dict[str, str], people: tuple[str, ...], labels: tuple[str, ...]) -> tuple[str, ...]:
     takers = tuple(owners.get(label, label) for label in labels)
     # A stretch of time holds the rightful labels too.
     return tuple(each for each in takers if each not in people) or takers

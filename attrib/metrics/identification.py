@@ -3,14 +3,16 @@
 Someone whom the reference leaves anonymous has no name to get right, so takes the best anonymous label.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from attrib.arrays import Ints, Mask
-from attrib.matching.assignment import best_mapping
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, batched
+from attrib.matching.time.batch import Batch
 from attrib.matching.words.alignment import Alignment, align_streams
 from attrib.matching.words.timed_alignment import align_timed
-from attrib.metrics.der import Der, slice_errors, weighed
+from attrib.metrics.der import Der, scored_errors, slice_errors
 from attrib.metrics.measure import Field, Figure, Measure, Needs
 from attrib.metrics.word_errors import WordErrors, word_errors
 from attrib.sides import Sides
@@ -18,16 +20,17 @@ from attrib.text.labels import is_name
 from attrib.text.words import Words
 
 
-def identification(joins: Joins) -> Der | None:
-    if not joins.has_times:
-        return None
-    mapping, scored = joins.name_mapping, joins.durations["scored"]
-    people, labels = _anonymous(joins)
+@batched
+def identification(batch: Batch) -> Sequence[Der | None]:
+    if not batch.members[0].has_times:
+        return [None]
+    time, mapping = batch.counted_time, batch.name_mapping
+    people, labels = _anonymous(batch)
     if people.any() and labels.any():
-        gain = joins.counted_time.shared(scored)
-        gain[~people] = gain[:, ~labels] = 0
-        mapping = np.where(people, best_mapping(gain), mapping)
-    return weighed(slice_errors(joins.counted_time, mapping), scored)
+        gain = time.shared(batch.durations["scored"]) * (people[time.person] & labels[time.label])
+        best = batch.best_mapping(time, gain)
+        mapping = np.where(people & (best >= 0), best, mapping)
+    return scored_errors(batch, slice_errors(time, mapping))
 
 
 def word_identification(joins: Joins) -> WordErrors | None:
@@ -44,8 +47,8 @@ def word_identification(joins: Joins) -> WordErrors | None:
     return word_errors(joins.words, alignment)
 
 
-def _anonymous(joins: Joins) -> Sides[Mask]:
-    return joins.speakers.map(lambda names: np.array([not is_name(name) for name in names], bool))
+def _anonymous(batch: Batch) -> Sides[Mask]:
+    return batch.speakers.map(lambda names: np.array([not is_name(name) for name in names], bool))
 
 
 def _align(joins: Joins, said: Words, heard: Words, mapping: Ints | None = None) -> Alignment:

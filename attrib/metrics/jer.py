@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from attrib.matching.assignment import best_mapping_of_pairs
-from attrib.matching.joins import Joins
-from attrib.matching.time.join import weigh
+from attrib.matching.joins import batched
+from attrib.matching.time.batch import Batch
 from attrib.metrics.counts import Rate
 from attrib.metrics.measure import Figure, Needs, headline
 
@@ -20,19 +19,18 @@ class Jer(Rate, frozen=True):
         return self.errors, self.speakers
 
 
-def jer(joins: Joins) -> Jer:
+@batched
+def jer(batch: Batch) -> list[Jer]:
     """dscore maps to minimise this error and ignores collars; pyannote keeps DER's mapping and scope."""
-    follows_der = joins.settings.rules.jer_follows_der
-    durations = joins.durations["scored" if follows_der else "annotated"]
-    time = joins.time
-    cells, cell = np.unique(time.person * time.shape[1] + time.label, return_inverse=True)
-    person, label = np.divmod(cells, max(time.shape[1], 1))
-    shared = np.bincount(cell, weigh(time.shared_slices, durations), len(cells))
-    people, labels = time.own(durations)
-    jaccard = shared / np.maximum(people[person] + labels[label] - shared, 1)
-    mapping = joins.time_mapping if follows_der else best_mapping_of_pairs(person, label, jaccard, time.shape)
-    speakers = int(np.count_nonzero(people))
-    return Jer(speakers - float(jaccard[mapping[person] == label].sum()), speakers)
+    follows_der = batch.settings.rules.jer_follows_der
+    time, durations = batch.time, batch.durations["scored" if follows_der else "annotated"]
+    shared, (people, labels) = time.shared(durations), time.own(durations)
+    jaccard = shared / np.maximum(people[time.person] + labels[time.label] - shared, 1)
+    mapping = batch.time_mapping if follows_der else batch.best_mapping(time, jaccard)
+    mapped = mapping[time.person] == time.label
+    right = np.bincount(time.person[mapped], jaccard[mapped], len(people))
+    speakers = batch.people.sums(people > 0)
+    return list(map(Jer, (speakers - batch.people.sums(right)).astype(float).tolist(), speakers.tolist()))
 
 
 JER = headline(Figure("jer", "Mean error per speaker (JER)", "JER", "speaker"), Needs.TIMES, jer)

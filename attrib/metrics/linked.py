@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attrib.arrays import Array, Ints
+from attrib.arrays import Array, Ints, table
 from attrib.errors import InputError
 from attrib.matching.across import Meeting, end_to_end, meeting, numbered
 from attrib.matching.assignment import best_mapping, inverse
 from attrib.matching.words.alignment import align_streams
 from attrib.metrics.counts import Record, pool
-from attrib.metrics.der import Der, der_by_speaker, slice_errors, weighed
+from attrib.metrics.der import Der, der_by_speaker, scored_errors, slice_errors
 from attrib.metrics.measure import Field, Measure, Needs
 from attrib.metrics.word_errors import WordErrors, word_errors_by
 from attrib.settings import Settings
@@ -82,14 +82,18 @@ def _time_errors(
     timed = [(each.meeting.timed, each.number) for each in placed if each.meeting.timed]
     if not timed:
         return None, {}, None
-    mapping = best_mapping(_summed([(time.gain, number) for time, number in timed], shape))
+    gains = [
+        (table(joins.counted_time.person, joins.counted_time.label, joins.shape, joins.mapping_gain), number)
+        for joins, number in timed
+    ]
+    mapping = best_mapping(_summed(gains, shape))
     totals: list[Der] = []
     parts: dict[int, list[Der]] = {}
-    for time, (people, labels) in timed:
+    for joins, (people, labels) in timed:
         here = np.append(inverse(labels, shape[1]), -1)[mapping[people]]
-        errors = slice_errors(time.join, here)
-        totals.append(weighed(errors, time.scored))
-        own = der_by_speaker(time.join, here, errors, time.scored)
+        errors = slice_errors(joins.counted_time, here)
+        totals += scored_errors(joins, errors)
+        own = der_by_speaker(joins, here, errors)
         for person, part in zip([*people.tolist(), shape[0]], own, strict=True):
             parts.setdefault(person, []).append(part)
     return pool(totals), {person: pool(each) for person, each in parts.items()}, mapping

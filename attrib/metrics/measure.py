@@ -43,6 +43,13 @@ class Needs(Enum):
         return None
 
 
+def what_it_has(joins: Joins) -> tuple[object, ...]:
+    """All that `Needs.lacking` goes by."""
+    said, heard = joins.reference.text, joins.hypothesis.text
+    texts = said and said.times is None, heard and heard.times is None
+    return joins.has_times, joins.reference.timed, joins.has_words, *texts
+
+
 def added(samples: Sequence[Any], _: Settings) -> Any:
     return samples[0] if len(samples) == 1 else pool(samples)
 
@@ -80,10 +87,6 @@ class Figure(NamedTuple):
     since: int = 1
 
 
-def nothing_missing(_: Joins) -> dict[str, str]:
-    return {}
-
-
 class Measure(NamedTuple):
     name: str
     needs: Needs
@@ -92,7 +95,7 @@ class Measure(NamedTuple):
     # Otherwise it runs only when `--with` or `--only` names it.
     default: bool = True
     # Reasons beyond `needs` why it, or a part of it under another name, cannot be given.
-    missing: Callable[[Joins], dict[str, str]] = nothing_missing
+    missing: Callable[[Joins], dict[str, str]] | None = None
     findings: "Callable[[Joins], list[Finding]] | None" = None
     # The title of each kind of finding that it makes.
     finding_titles: Mapping[str, str] = {}

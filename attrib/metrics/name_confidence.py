@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attrib.arrays import Floats, Ints
+from attrib.arrays import Floats, Ints, number_keys
 from attrib.matching.voices import Voices
 
 # A person who speaks in this much of a label's evidence fills it.
@@ -62,7 +62,8 @@ class Support(NamedTuple):
     ceiling: Floats
 
     def confidence(self, risks: Risks = RISKS) -> Floats:
-        return np.minimum(self.chance * np.maximum(1 - self.signs @ risks, 0), self.ceiling).round(4)
+        risk: Floats = (self.signs * risks).sum(axis=1)
+        return np.minimum(self.chance * np.maximum(1 - risk, 0), self.ceiling).round(4)
 
 
 def rank_people(voices: Voices, claimed: Ints) -> Candidates:
@@ -96,8 +97,9 @@ def weigh_support(voices: Voices, candidates: Candidates) -> Support:
 
     signs = np.empty((len(Risks._fields), len(main)))
     signs[0] = 1 - held
-    signs[1] = 1 - main.sum() / (voices.evidence.sum() + _TINY)
-    signs[2] = 1 / (1 + _changes_followed(voices, candidates))
+    recordings = voices.recordings
+    signs[1] = (1 - recordings.sums(main) / (recordings.sums(voices.evidence) + _TINY))[recordings.group]
+    signs[2] = 1 / (1 + _changes_followed(voices, candidates))[recordings.group]
     signs *= 1 - voices.covered / (voices.whole + _TINY)
 
     # A label that nobody fills is no one person: its name is right only as often as they speak in it.
@@ -106,20 +108,23 @@ def weigh_support(voices: Voices, candidates: Candidates) -> Support:
     return Support(chance, signs.T, np.where(purity < LEAST_PURITY, purity, most))
 
 
-def _changes_followed(voices: Voices, candidates: Candidates) -> int:
-    """How often the speaker changes, in the speech that is under a label of that speaker's own."""
-    pieces, pairs = voices.pieces, voices.pairs
-    own = ((pieces.pair == candidates.pair[pieces.label, 0]) & (pieces.pair >= 0)).nonzero()[0]
-    pair = pieces.pair[own]
-    person = pairs.person[pair[np.lexsort((pairs.amount[pair], pairs.first[pair], pieces.place[own]))]]
-    return int(np.count_nonzero(person[1:] != person[:-1]))
+def _changes_followed(voices: Voices, candidates: Candidates) -> Ints:
+    """By recording, how often the speaker changes in speech that is under that speaker's own label."""
+    pieces, main = voices.pieces, candidates.pair[:, 0]
+    own = ((pieces.pair == main[pieces.label]) & (pieces.pair >= 0)).nonzero()[0]
+    # Of labels that start together, the one that was heard first comes first.
+    ranked = np.lexsort((candidates.seconds[:, 0], np.append(voices.pairs.first, 0)[main]))
+    place = pieces.place[own] - pieces.place[own].min(initial=np.iinfo(np.int64).max)
+    label = ranked[np.sort(place * len(ranked) + ranked.argsort()[pieces.label[own]]) % max(len(ranked), 1)]
+    person, recording = candidates.person[:, 0][label], voices.recordings.group[label]
+    changes = (person[1:] != person[:-1]) & (recording[1:] == recording[:-1])
+    return np.bincount(recording[1:][changes], minlength=voices.recordings.count)
 
 
 def _units(voices: Voices, pair: Ints) -> tuple[Floats, Floats]:
     """Independent evidence for each of these pairs, and by label for someone whom the reference lacks."""
     pieces, labels = voices.pieces, len(voices.whole)
-    cell = pieces.block * labels + pieces.label
-    cell = np.sort(cell).searchsorted(cell)
+    cell, _ = number_keys(pieces.block * labels + pieces.label)
     in_block = np.bincount(cell, pieces.amount)[cell]
     units = pieces.amount * _BLOCK_UNITS / np.maximum(in_block, _BLOCK_UNITS)
     known = pieces.pair >= 0

@@ -1,19 +1,23 @@
 """Which person each label is, and whether it is safe to say so."""
 
 import math
+from collections.abc import Sequence
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 
-from attrib.arrays import runs
+from attrib.arrays import Mask
 from attrib.errors import some, timestamp
 from attrib.matching.assignment import inverse
-from attrib.matching.joins import Joins, once
-from attrib.matching.voices import SECONDS_PER_WORD, Voices, hear_voices
+from attrib.matching.joins import Joins, batched, once
+from attrib.matching.time.batch import Batch
+from attrib.matching.voices import SECONDS_PER_WORD, hear_voices
 from attrib.metrics.attribution import Matrix
 from attrib.metrics.counts import Counts, Record, derive, ratio
 from attrib.metrics.measure import Field, Measure, Needs
 from attrib.metrics.name_confidence import LEAST_PURITY, Candidates, rank_people, weigh_support
+from attrib.spans import SECOND
 from attrib.text.labels import could_be_one_person, is_name
 
 Verdict = Literal["named", "mixed", "uncertain", "unmatched"]
@@ -68,85 +72,109 @@ class Naming(Counts, frozen=True):
 
 
 @once
-def candidates(joins: Joins) -> Candidates:
-    labels = joins.shape[1]
-    claimed = inverse(joins.name_mapping, labels) if joins.recording.uses_names else np.full(labels, -1)
-    return rank_people(hear_voices(joins), claimed)
+def candidates(batch: Batch) -> Candidates:
+    labels, uses_names = batch.shape[1], batch.members[0].recording.uses_names
+    return rank_people(
+        hear_voices(batch), inverse(batch.name_mapping, labels) if uses_names else np.full(labels, -1)
+    )
 
 
 @once
-def name_labels(joins: Joins) -> list[LabelName]:
-    voices, ranked = hear_voices(joins), candidates(joins)
-    people, labels = (*joins.reference.speakers, None), joins.hypothesis.speakers
-    confidence = weigh_support(voices, ranked).confidence().tolist()
-    claims = set(joins.name_mapping.tolist()) if joins.recording.uses_names else set()
-    found = []
-    for at in voices.whole.nonzero()[0].tolist():
-        first, second = ranked.person[at, :2].tolist()
-        name, evidence = people[first], float(voices.evidence[at])
-        purity = float(ranked.purity[at, 0])
-        verdict: Verdict = "uncertain"
-        if name is None:
-            verdict = "unmatched"
-        elif purity >= LEAST_PURITY and confidence[at] >= joins.settings.threshold:
-            verdict = "named"
-        elif purity < LEAST_PURITY and evidence - ranked.seconds[at, 0] >= _MIXED_SECONDS - 1e-9:
-            verdict = "mixed"
-        contradicted = False
-        if joins.recording.uses_names and name and evidence >= _CONTRADICTING_SECONDS and purity > 0.5:
-            names_another = at in claims and joins.name_mapping[first] != at and is_name(name)
-            contradicted = bool(names_another) or not could_be_one_person(labels[at], name)
-        found.append(
-            LabelName(
-                label=labels[at],
-                name=name,
-                runner_up=people[second],
-                confidence=confidence[at],
-                purity=None if name is None else purity,
-                seconds=evidence if voices.timed else None,
-                words=None if voices.timed else round(evidence / SECONDS_PER_WORD),
-                verdict=verdict,
-                contradicted=contradicted,
-                handovers=_handovers(voices, at, joins.reference.speakers) if verdict == "mixed" else [],
-                checked=float(voices.covered[at] / voices.whole[at]),
+def _label_names(batch: Batch) -> list[LabelName | None]:
+    """For every label of the batch; None for one that never speaks."""
+    voices, ranked = hear_voices(batch), candidates(batch)
+    people = (*batch.speakers.reference, None)
+    confidence, purity = weigh_support(voices, ranked).confidence(), ranked.purity[:, 0]
+    fills = purity >= LEAST_PURITY
+    mixed = ~fills & (voices.evidence - ranked.seconds[:, 0] >= _MIXED_SECONDS - 1e-9)
+    cases = ranked.person[:, 0] < 0, fills & (confidence >= batch.settings.threshold), mixed
+    verdicts = np.select(cases, ("unmatched", "named", "mixed"), "uncertain")
+    contradicted, handovers = _contradicted(batch), _handovers(batch, mixed)
+    amounts = np.array((confidence, purity, voices.evidence, voices.covered, voices.whole)).T.tolist()
+    return [
+        LabelName(
+            label=label,
+            name=people[first],
+            runner_up=people[second],
+            confidence=sure,
+            purity=pure if first >= 0 else None,
+            seconds=evidence if voices.timed else None,
+            words=None if voices.timed else round(evidence / SECONDS_PER_WORD),
+            verdict=verdict,
+            contradicted=at in contradicted,
+            handovers=handovers.get(at, []),
+            checked=covered / whole,
+        )
+        if whole
+        else None
+        for at, (label, (first, second), verdict, (sure, pure, evidence, covered, whole)) in enumerate(
+            zip(
+                batch.speakers.hypothesis,
+                ranked.person[:, :2].tolist(),
+                verdicts.tolist(),
+                amounts,
+                strict=True,
             )
         )
+    ]
+
+
+@batched
+def name_labels(batch: Batch) -> list[list[LabelName]]:
+    return [list(filter(None, own)) for own in batch.labels.parts(_label_names(batch))]
+
+
+def _contradicted(batch: Batch) -> set[int]:
+    """The labels that carry one person's name while the evidence points to another."""
+    if not batch.members[0].recording.uses_names:
+        return set()
+    (people, labels), ranked, claimed = batch.speakers, candidates(batch), batch.name_mapping.tolist()
+    clear = (hear_voices(batch).evidence >= _CONTRADICTING_SECONDS) & (ranked.purity[:, 0] > 0.5)
+    claims, main = set(claimed), ranked.person[:, 0].tolist()
+    return {
+        at
+        for at in clear.nonzero()[0].tolist()
+        if (at in claims and claimed[main[at]] != at and is_name(people[main[at]]))
+        or not could_be_one_person(labels[at], people[main[at]])
+    }
+
+
+def _handovers(batch: Batch, mixed: Mask) -> dict[int, list[Handover]]:
+    """By mixed label, where another person comes to hold it."""
+    voices = hear_voices(batch)
+    pieces = voices.pieces
+    if pieces.start is None or not mixed.any():
+        return {}
+    least = _INTERJECTION_SECONDS if voices.timed else 0
+    own = (mixed[pieces.label] & (pieces.pair >= 0) & (pieces.amount >= least)).nonzero()[0]
+    own = own[np.lexsort((pieces.amount[own], pieces.place[own], pieces.label[own]))]
+    pair = pieces.pair[own]
+    opens = np.diff(pair, prepend=-1).nonzero()[0]
+    holds = own[opens[np.add.reduceat(pieces.amount[own], opens) >= _HOLD_SECONDS]]
+    pair, label = pieces.pair[holds], pieces.label[holds]
+    changes = holds[1:][(pair[1:] != pair[:-1]) & (label[1:] == label[:-1])]
+    label, person = pieces.label[changes], voices.pairs.person[pieces.pair[changes]]
+    times = (pieces.start[changes] - batch.origins[batch.labels.group[label]]) / SECOND
+    found: dict[int, list[Handover]] = {}
+    for each, at, to in zip(label.tolist(), times.tolist(), person.tolist(), strict=True):
+        found.setdefault(each, []).append(Handover(at, batch.speakers.reference[to]))
     return found
 
 
-def _handovers(voices: Voices, label: int, people: tuple[str, ...]) -> list[Handover]:
-    pieces = voices.pieces
-    own = ((pieces.label == label) & (pieces.pair >= 0)).nonzero()[0]
-    own = own[np.lexsort((pieces.amount[own], pieces.place[own]))]
-    if voices.timed:
-        own = own[pieces.amount[own] >= _INTERJECTION_SECONDS]
-    person, total = voices.pairs.person[pieces.pair[own]], np.append(0, pieces.amount[own].cumsum())
-    first, last = runs(np.arange(len(own)), person[1:] != person[:-1])
-    holds = first[total[last + 1] - total[first] >= _HOLD_SECONDS]
-    changes = holds[1:][person[holds[1:]] != person[holds[:-1]]]
-    times = pieces.start[own[changes]].tolist()
-    return [
-        Handover(at, people[to])
-        for at, to in zip(times, person[changes].tolist(), strict=True)
-        if math.isfinite(at)
-    ]
-
-
-def naming(joins: Joins) -> Naming:
-    labels, voices = name_labels(joins), hear_voices(joins)
-    evidence = voices.evidence[voices.whole > 0].tolist()
-    named = [
-        (seconds, each.purity or 0)
-        for each, seconds in zip(labels, evidence, strict=True)
-        if each.verdict == "named"
-    ]
-    return Naming(
-        len(labels),
-        len(named),
-        math.fsum(evidence),
-        math.fsum(seconds for seconds, _ in named),
-        math.fsum(seconds * (1 - purity) for seconds, purity in named),
-        sum(each.contradicted for each in labels),
+@batched
+def naming(batch: Batch) -> list[Naming]:
+    labels, voices = _label_names(batch), hear_voices(batch)
+    named = np.array([bool(each and each.verdict == "named") for each in labels], bool)
+    contradicted = np.array([bool(each and each.contradicted) for each in labels], bool)
+    speech = named * voices.evidence
+    seconds = np.array((voices.evidence, speech, speech * (1 - candidates(batch).purity[:, 0]))).tolist()
+    return list(
+        map(
+            Naming,
+            *batch.labels.sums(np.array((voices.whole > 0, named))).tolist(),
+            *(map(math.fsum, batch.labels.parts(each)) for each in seconds),
+            batch.labels.sums(contradicted).tolist(),
+        )
     )
 
 
@@ -160,7 +188,7 @@ def _merge_note(mixed: LabelName) -> str:
 
 def name_notes(joins: Joins) -> list[str]:
     """Wrong names, and merged, split and missing people, in plain words."""
-    labels, voices = name_labels(joins), hear_voices(joins)
+    labels = name_labels(joins)
     notes = [f"The label {each.label} is mostly {each.name}." for each in labels if each.contradicted]
     holders: dict[str | None, list[str]] = {}
     for each in labels:
@@ -169,28 +197,35 @@ def name_notes(joins: Joins) -> list[str]:
         if each.verdict == "mixed":
             notes.append(_merge_note(each))
     notes += [f"{name} is split across {some(split)}." for name, split in holders.items() if len(split) > 1]
-    # Whoever shares a label's every moment with its first person has as good a claim to it.
-    pairs, first = voices.pairs, candidates(joins)
-    tied = (pairs.amount == first.seconds[pairs.label, 0]) & (pairs.amount == voices.evidence[pairs.label])
-    mains = {*first.person[:, 0].tolist(), *pairs.person[tied].tolist()}
-    speaking = voices.spoken.nonzero()[0].tolist()
-    if missing := [joins.reference.speakers[person] for person in speaking if person not in mains]:
+    if missing := _without_a_label(joins):
         notes.append(f"No label is mainly {some(missing)}.")
     return notes
 
 
-def time_matrix(joins: Joins) -> Matrix | None:
-    voices = hear_voices(joins)
+@batched
+def _without_a_label(batch: Batch) -> list[list[str]]:
+    voices, ranked = hear_voices(batch), candidates(batch)
+    pairs, main = voices.pairs, ranked.person[:, 0]
+    # Whoever shares a label's every moment with its first person has as good a claim to it.
+    tied = (pairs.amount == ranked.seconds[pairs.label, 0]) & (pairs.amount == voices.evidence[pairs.label])
+    missing = voices.spoken > 0
+    missing[main[main >= 0]] = missing[pairs.person[tied]] = False
+    return list(
+        map(list, map(compress, *map(batch.people.parts, (batch.speakers.reference, missing.tolist()))))
+    )
+
+
+@batched
+def time_matrix(batch: Batch) -> Sequence[Matrix | None]:
+    voices = hear_voices(batch)
     if not voices.timed:
-        return None
-    people, labels = joins.speakers
-    pairs = voices.pairs
-    matrix: Matrix = {}
-    for label, person, seconds in zip(
-        pairs.label.tolist(), pairs.person.tolist(), pairs.amount.tolist(), strict=True
-    ):
-        matrix.setdefault(labels[label], {})[people[person]] = seconds
-    return matrix
+        return [None]
+    (people, labels), pairs = batch.speakers, voices.pairs
+    matrices: list[Matrix] = [{} for _ in batch.members]
+    columns = batch.labels.group[pairs.label], pairs.label, pairs.person, pairs.amount
+    for at, label, person, seconds in zip(*(each.tolist() for each in columns), strict=True):
+        matrices[at].setdefault(labels[label], {})[people[person]] = seconds
+    return matrices
 
 
 NAMES = Measure(

@@ -1,13 +1,17 @@
 """Errors inside and outside overlap, and what becomes of people who talk at once."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
-from attrib.arrays import Ints, running_total, table
-from attrib.matching.joins import Joins
-from attrib.matching.time.scope import OVERLAP, REGIONS
+from attrib.arrays import Groups, Ints, Mask, running_total, table
+from attrib.matching.joins import Joins, batched
+from attrib.matching.time.batch import Batch
+from attrib.matching.time.scope import CROWD, OVERLAP, REGIONS
 from attrib.metrics.attribution import Attribution, attribution_by
 from attrib.metrics.counts import Counts, Share, derive, ratio
-from attrib.metrics.der import Der, mapped_errors, weighed
+from attrib.metrics.der import PARTS, Der, as_ders, mapped_errors
 from attrib.metrics.measure import Field, Figure, Measure, Needs
 from attrib.metrics.word_errors import WordErrors, word_errors_by
 from attrib.spans import SECOND, STRIDE, covered, lengths, starting_inside, union
@@ -18,7 +22,6 @@ _TURN_BOUNDS = np.array([SECOND // 2, SECOND, 2 * SECOND, 5 * SECOND])
 _SHORTEST_OVERLAP = SECOND // 5
 # Rounded times make turns of a one-at-a-time system overlap by a hair.
 _ROUNDING_SHARE = 1e-4
-_CROWD = OVERLAP + 1
 
 
 class Region(Counts, frozen=True):
@@ -74,74 +77,107 @@ class Overlap(Counts, frozen=True):
         derive(self, "one_at_a_time", never)
 
 
+class _InTime(NamedTuple):
+    """By region, with overlap last: as two speakers, as more, and as both together."""
+
+    seconds: list[float]
+    ders: list[Der]
+    # Seconds of overlap in the reference, the hypothesis and both; of the floor; and of the system's speech.
+    totals: list[float]
+    survivors: list[int]
+    # By length of turn, how many were lost and how many kept.
+    turns: list[list[int]]
+
+
+@batched
+def _in_time(batch: Batch) -> list[_InTime]:
+    time, durations, errors = batch.time, batch.durations["scored"], mapped_errors(batch)
+    count, region = batch.slices.count, batch.slice_crowd
+    cell = batch.slices.group * (CROWD + 1) + region
+    sums = np.array(
+        [np.bincount(cell, each, count * (CROWD + 1)) for each in (durations, *errors * durations)]
+    )
+    sums = sums.reshape(-1, count, CROWD + 1)
+    sums = np.concatenate((sums, sums[..., OVERLAP:].sum(axis=2, keepdims=True)), axis=2)
+    real, claimed = region >= OVERLAP, time.hypothesis_count > 1
+    masks = real, claimed, real & claimed, np.maximum(errors[0] - 1, 0), time.hypothesis_count > 0
+    turns = _ScoredTurns(batch)
+    return list(
+        map(
+            _InTime,
+            (sums[0] / SECOND).tolist(),
+            Groups.of_sizes([CROWD + 2] * count).parts(as_ders(sums[1:].reshape(len(PARTS), -1))),
+            (np.array([batch.slices.sums(mask * durations) for mask in masks]).T / SECOND).tolist(),
+            turns.survivors().tolist(),
+            turns.recall().tolist(),
+        )
+    )
+
+
 def overlap(joins: Joins) -> Overlap:
-    time, durations, errors = joins.time, joins.durations["scored"], mapped_errors(joins)
-    region = joins.slice_region + (time.reference_count > OVERLAP)
-    seconds = (np.bincount(region, durations, _CROWD + 1) / SECOND).tolist()
-    words: list[WordErrors] | list[None] = [None] * len(seconds)
-    classes: list[Attribution] | list[None] = [None] * len(seconds)
+    seconds, ders, (*detection, floor, speech), survivors, turns = _in_time(joins)
+    words: Sequence[WordErrors | None] = [None] * len(seconds)
+    classes: Sequence[Attribution | None] = [None] * len(seconds)
     estimated = False
     if joins.has_word_times:
-        regions = joins.words.map(lambda side: joins.at(region, side.middle))
-        words = word_errors_by(joins.words, joins.timed_alignment.partner, regions, len(seconds))
-        classes = attribution_by(joins.word_join, regions, len(seconds))
+        regions = joins.words.map(lambda side: joins.regions_at(side.middle))
+        errors = word_errors_by(joins.words, joins.timed_alignment.partner, regions, CROWD + 1)
+        kinds = attribution_by(joins.word_join, regions, CROWD + 1)
+        words, classes = [*errors, errors[OVERLAP] + errors[CROWD]], [*kinds, kinds[OVERLAP] + kinds[CROWD]]
         estimated = any(side.estimated for side in joins.words)
-    silence, single, two, crowd = (
-        Region(seconds[at], weighed(errors, durations * (region == at)), words[at], classes[at])
-        for at in range(len(seconds))
-    )
-    real, claimed = region >= OVERLAP, time.hypothesis_count > 1
-    masks = np.array((real, claimed, real & claimed, np.maximum(errors[0] - 1, 0), time.hypothesis_count > 0))
-    *detection, floor, speech = (masks.dot(durations) / SECOND).tolist()
-    turns = _ScoredTurns(joins)
+    silence, single, two, crowd, several = map(Region, seconds, ders, words, classes)
     return Overlap(
-        dict(zip(REGIONS, (silence, single, two + crowd), strict=True)),
-        {"two": two, "three_or_more": crowd},
-        Detection(*detection),
-        turns.survivors(),
-        turns.recall(),
-        floor,
-        speech,
-        estimated,
+        regions=dict(zip(REGIONS, (silence, single, several), strict=True)),
+        by_speakers={"two": two, "three_or_more": crowd},
+        detection=Detection(*detection),
+        kept=Survivors(*survivors),
+        turn_recall={
+            name: Share(kept, lost + kept) for name, (lost, kept) in zip(TURN_LENGTHS, turns, strict=True)
+        },
+        floor_seconds=floor,
+        hypothesis_speech_seconds=speech,
+        estimated_word_times=estimated,
     )
 
 
 class _ScoredTurns:
     """Reference turns on a clock that runs only while time is scored."""
 
-    def __init__(self, joins: Joins) -> None:
-        time = joins.time
-        self.clock = running_total(joins.durations["scored"])
+    def __init__(self, batch: Batch) -> None:
+        time, self.recordings = batch.time, batch.people
+        self.clock = running_total(batch.durations["scored"])
         self.slices, self.person = time.reference.times, time.reference.speaker
         self.length = lengths(time.cuts[self.slices])
-        matches = time.matches(joins.time_mapping)
+        matches = time.matches(batch.time_mapping)
         self.right = union(self.clock[matches.times] + matches.speaker * STRIDE)
 
-    def is_kept(self, person: Ints, spans: Ints) -> Ints:
-        """1 where the person's label is active for at least half of the span."""
-        kept: Ints = (2 * covered(self.right, spans + person * STRIDE) >= lengths(spans)).astype(np.int64)
+    def is_kept(self, person: Ints, spans: Ints) -> Mask:
+        """Whether the person's label is active for at least half of the span."""
+        kept: Mask = 2 * covered(self.right, spans + person * STRIDE) >= lengths(spans)
         return kept
 
-    def recall(self) -> dict[str, Share]:
+    def by_recording(self, person: Ints, outcome: Ints, outcomes: int) -> Ints:
+        return table(self.recordings.group[person], outcome, (self.recordings.count, outcomes))
+
+    def recall(self) -> Ints:
         spans = self.clock[self.slices]
         scored = lengths(spans) > 0
-        band = _TURN_BOUNDS.searchsorted(self.length, "right")
-        counts = table(band[scored], self.is_kept(self.person, spans)[scored], (len(TURN_LENGTHS), 2))
-        return {
-            name: Share(kept, lost + kept)
-            for name, (lost, kept) in zip(TURN_LENGTHS, counts.tolist(), strict=True)
-        }
+        outcome = 2 * _TURN_BOUNDS.searchsorted(self.length, "right") + self.is_kept(self.person, spans)
+        counts = self.by_recording(self.person[scored], outcome[scored], 2 * len(TURN_LENGTHS))
+        return counts.reshape(-1, len(TURN_LENGTHS), 2)
 
-    def survivors(self) -> Survivors:
-        first, second = starting_inside(self.slices, self.slices[0])
+    def survivors(self) -> Ints:
+        first, second = starting_inside(self.slices, self.slices[0], below=len(self.clock))
         starts, ends = self.slices
         # Of two who start together, the one who goes on longer counts as first.
         rank = (starts * (len(self.clock) + 1) - ends) * len(starts) + np.arange(len(starts))
+        in_order = rank[first] < rank[second]
+        first, second = first[in_order], second[in_order]
         spans = self.clock[np.array((starts[second], np.minimum(ends[first], ends[second])))]
-        real = (rank[first] < rank[second]) & (lengths(spans) >= _SHORTEST_OVERLAP)
+        real = lengths(spans) >= _SHORTEST_OVERLAP
         first, second, spans = self.person[first[real]], self.person[second[real]], spans[:, real]
         outcome = 2 * self.is_kept(first, spans) + self.is_kept(second, spans)
-        return Survivors(*np.bincount(outcome, minlength=4).tolist())
+        return self.by_recording(first, outcome, len(Survivors.__struct_fields__))
 
 
 _PARTS_OF_REGION = {"der": "der", "tcpwer": "words", "words": "words", "attribution": "attribution"}

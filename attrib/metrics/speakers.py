@@ -7,7 +7,8 @@ import numpy as np
 
 from attrib.arrays import Ints
 from attrib.matching.assignment import inverse
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, batched
+from attrib.matching.time.batch import Batch
 from attrib.metrics.attribution import Attribution, attribution_by
 from attrib.metrics.counts import Counts, Record
 from attrib.metrics.der import Der, der_by_speaker, mapped_errors
@@ -37,11 +38,31 @@ class SpeakerCount(Counts, frozen=True):
     too_many: int
 
 
-def speaker_count(joins: Joins) -> SpeakerCount:
-    people, labels = joins.shape
-    if joins.has_times:
-        people, labels = (int(np.count_nonzero(own)) for own in joins.time.own(joins.durations["annotated"]))
-    return SpeakerCount(people, labels, int(labels == people), int(labels < people), int(labels > people))
+@batched
+def speaker_count(batch: Batch) -> list[SpeakerCount]:
+    people, labels = batch.people.sizes, batch.labels.sizes
+    if batch.members[0].has_times:
+        said, heard = batch.time.own(batch.durations["annotated"])
+        people, labels = batch.people.sums(said > 0), batch.labels.sums(heard > 0)
+    counts = np.array((people, labels, labels == people, labels < people, labels > people))
+    return list(map(SpeakerCount, *counts.tolist()))
+
+
+def _mapped_labels(batch: Batch, mapping: Ints) -> list[str | None]:
+    labels = (*batch.speakers.hypothesis, None)
+    return [labels[at] for at in mapping.tolist()]
+
+
+@batched
+def _time_columns(batch: Batch) -> list[dict[str, Sequence[Any]]]:
+    ders = der_by_speaker(batch, batch.time_mapping, mapped_errors(batch))
+    labels = _mapped_labels(batch, batch.time_mapping)
+    return [
+        {"label": [*own_labels, None], "der": [*own_ders, spare]}
+        for own_labels, own_ders, spare in zip(
+            batch.people.parts(labels), batch.people.parts(ders), ders[batch.shape[0] :], strict=True
+        )
+    ]
 
 
 def speaker_scores(joins: Joins) -> list[SpeakerScores]:
@@ -49,21 +70,15 @@ def speaker_scores(joins: Joins) -> list[SpeakerScores]:
     columns: dict[str, Sequence[Any]] = dict.fromkeys(SpeakerScores.__struct_fields__, [None] * rows)
     columns["speaker"] = [*joins.reference.speakers, None]
 
-    def labels(mapping: Ints) -> list[str | None]:
-        return [joins.hypothesis.speakers[at] if at >= 0 else None for at in [*mapping.tolist(), -1]]
-
     def groups(mapping: Ints) -> Sides[Ints]:
         said, heard = joins.words
         return Sides(said.speaker, (inverse(mapping, joins.shape[1]) % rows)[heard.speaker])
 
     if joins.has_times:
-        columns["label"] = labels(joins.time_mapping)
-        columns["der"] = der_by_speaker(
-            joins.counted_time, joins.time_mapping, mapped_errors(joins), joins.durations["scored"]
-        )
+        columns |= _time_columns(joins)
     if joins.has_words:
         partner, mapping = joins.speaker_alignment
-        columns["word_label"] = labels(mapping)
+        columns["word_label"] = [*_mapped_labels(joins, mapping), None]
         columns["words"] = word_errors_by(joins.words, partner, groups(mapping), rows)
         columns["attribution"] = attribution_by(joins.word_join, groups(joins.word_join.mapping), rows)
     scores = list(map(SpeakerScores, *columns.values()))

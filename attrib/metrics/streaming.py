@@ -115,7 +115,7 @@ def live_sample(joins: Joins) -> Sample | None:
         seconds[2, (join.reference_class != CORRECT) | (joins.hypothesis.speakers == (NO_SPEAKER,))] = np.nan
         if not said.estimated:
             seconds[3, said.streams[:-1][~said.breaks(said.streams, ticks(joins.settings.join_gap))]] = np.nan
-    in_overlap = joins.at(joins.slice_region, said.middle) == OVERLAP if clocked.any() else clocked
+    in_overlap = joins.regions_at(said.middle) >= OVERLAP if clocked.any() else clocked
     delays = WordDelays(seconds, clocked, in_overlap)
     people = np.split(said.streams, np.bincount(said.speaker, minlength=joins.shape[0]).cumsum()[:-1])
     return Sample(

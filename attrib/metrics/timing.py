@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
 
 from attrib.matching.clicks import Basis, Clicked, clicked
 from attrib.matching.clock.timestamps import pair_timestamps
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, batched
+from attrib.matching.time.batch import Batch
 from attrib.matching.time.scope import REGIONS
 from attrib.metrics.clicks import (
     Clicks,
     Spread,
-    by_name,
     click_findings,
     clicks_by,
-    least_pre_roll,
-    spread_of,
+    gather,
+    least_pre_rolls,
+    spreads,
 )
 from attrib.metrics.clock_faults import cause_of, describe
 from attrib.metrics.counts import Counts, Record, pool, ratio
@@ -64,34 +64,62 @@ class Timing(Record, frozen=True, kw_only=True):
     wait: Spread | None
 
 
-def _from_clicks(evidence: Sequence[Clicked], settings: Settings) -> Timing:
-    """The figures that need no clock, of one recording or many."""
-    error, region, end_error, wait = (
-        np.concatenate([getattr(each, name) for each in evidence])
-        for name in ("error", "region", "end_error", "wait")
+def _from_clicks(evidence: Sequence[Clicked], settings: Settings, *, as_one: bool = False) -> list[Timing]:
+    """The figures that need no clock: of each recording, or of all together."""
+    errors, regions, end_errors, waits = (
+        gather(evidence, name, as_one=as_one) for name in ("error", "region", "end_error", "wait")
     )
-    by_region, starts = clicks_by(error, region, len(REGIONS), settings), spread_of(error)
-    items = sum(each.items for each in evidence)
-    return Timing(
-        basis=Counter(each.basis for each in evidence).most_common(1)[0][0],
-        measured=len(error),
-        items=items,
-        covered=ratio(len(error), items),
-        median_error=starts.median if starts else None,
-        p95_error=starts.p95 if starts else None,
-        starts=starts,
-        ends=spread_of(end_error),
-        click=Clicks(*by_region.sum(axis=0).tolist()),
-        click_by_region=by_name(REGIONS, by_region),
-        pre_roll=least_pre_roll(error, settings),
-        wait=spread_of(wait),
-    )
+    error, recordings = errors
+    cell = recordings.group * len(REGIONS) + regions.values
+    by_region = iter(clicks_by(error, cell, recordings.count * len(REGIONS), settings))
+    kinds = [(each.basis, each.items) for each in evidence]
+    if as_one:
+        kinds = [
+            (Counter(basis for basis, _ in kinds).most_common(1)[0][0], sum(items for _, items in kinds))
+        ]
+    return [
+        Timing(
+            basis=basis,
+            measured=click.total,
+            items=items,
+            covered=ratio(click.total, items),
+            median_error=starts.median if starts else None,
+            p95_error=starts.p95 if starts else None,
+            starts=starts,
+            ends=ends,
+            click=click,
+            click_by_region=dict(zip(REGIONS, by_region, strict=False)),
+            pre_roll=pre_roll,
+            wait=wait,
+        )
+        for (basis, items), click, pre_roll, starts, ends, wait in zip(
+            kinds,
+            clicks_by(error, recordings.group, recordings.count, settings),
+            least_pre_rolls(errors, settings),
+            *map(spreads, (errors, end_errors, waits)),
+            strict=True,
+        )
+    ]
+
+
+@batched
+def _without_clock(batch: Batch) -> list[Timing]:
+    evidence = list(map(clicked, batch.members))
+    error, recordings = gather(evidence, "error")
+    person = gather(evidence, "person").values + batch.people.firsts[recordings.group]
+    clicks = clicks_by(error, person, batch.shape[0], batch.settings)
+    return [
+        msgspec.structs.replace(timing, click_by_speaker=dict(own))
+        for timing, own in zip(
+            _from_clicks(evidence, batch.settings),
+            batch.people.parts(list(zip(batch.speakers.reference, clicks, strict=True))),
+            strict=True,
+        )
+    ]
 
 
 def _of_recording(joins: Joins) -> Timing:
-    people, clicks, pairs = joins.reference.speakers, clicked(joins), pair_timestamps(joins)
-    by_speaker = by_name(people, clicks_by(clicks.error, clicks.person, len(people), joins.settings))
-    result = msgspec.structs.replace(_from_clicks([clicks], joins.settings), click_by_speaker=by_speaker)
+    result, pairs = _without_clock(joins), pair_timestamps(joins)
     if (clock := pairs.clock) is None:
         return result
     faulty = clock.is_faulty(pairs.time)
@@ -123,9 +151,9 @@ def _sample(joins: Joins) -> _Sample:
 
 
 def _pooled(samples: Sequence[_Sample], settings: Settings) -> Timing:
-    timing = (
-        samples[0].timing if len(samples) == 1 else _from_clicks([each.clicks for each in samples], settings)
-    )
+    timing = samples[0].timing
+    if len(samples) > 1:
+        [timing] = _from_clicks([each.clicks for each in samples], settings, as_one=True)
     faults = [fault for each in samples for fault in each.timing.clock_faults]
     corrected = pool(each.errors for each in samples) if faults else None
     return msgspec.structs.replace(timing, clock_faults=faults, corrected=corrected)

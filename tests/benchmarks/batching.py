@@ -3,7 +3,7 @@
 from unittest import mock
 
 import attrib
-from attrib.engine import recordings
+from attrib.matching.time import batch
 from tests.benchmarks.timing import race, show
 from tests.support import SHARED
 
@@ -16,7 +16,7 @@ if __name__ == "__main__":
     times, answers = race(
         {
             "in batches": together,
-            "one by one": mock.patch.object(recordings, "with_time_joins", iter)(lambda: together()),
+            "one by one": mock.patch.object(batch, "_TURNS_AT_ONCE", 0)(lambda: together()),
         },
         20,
     )

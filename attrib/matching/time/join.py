@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from attrib.arrays import Array, Ints, running_total, table
+from attrib.arrays import Array, Floats, Groups, Ints, number_keys, running_total
 from attrib.spans import STRIDE, crossings, lengths, union_by
 from attrib.transcript import Turns
 
@@ -20,9 +20,11 @@ class TimeJoin:
     # Per slice, the active turns of each side.
     reference_count: Ints
     hypothesis_count: Ints
-    # Per pair of a reference turn and a hypothesis turn that meet.
-    person: Ints
+    # Each label and person who are ever active together, in that order.
     label: Ints
+    person: Ints
+    # Per meeting of a reference turn and a hypothesis turn: which of those pairs it is, and where.
+    pair: Ints
     shared_slices: Ints
     # Where a speaker's own turns stack, only turns of one layer can be each other's match.
     same_layer: Array | bool
@@ -35,22 +37,28 @@ class TimeJoin:
         """The same for spans of time whose edges are among the cuts."""
         return self.active(self.cuts[:-1].searchsorted(spans))
 
-    def shared(self, weights: Array) -> Array:
-        """The weight of the slices that each person shares with each label."""
-        return table(self.person, self.label, self.shape, weigh(self.shared_slices, weights))
+    def shared(self, weights: Array) -> Floats:
+        """The weight of the slices that each pair shares."""
+        return _summed(self.pair, weigh(self.shared_slices, weights), len(self.label))
 
-    def own(self, weights: Array) -> tuple[Array, Array]:
+    def own(self, weights: Array) -> tuple[Floats, Floats]:
         """The weight of the slices in which each person, and each label, is active."""
+        so_far = running_total(weights)
         people, labels = (
-            np.bincount(side.speaker, weigh(side.times, weights), size)
+            _summed(side.speaker, lengths(so_far[side.times]), size)
             for side, size in zip((self.reference, self.hypothesis), self.shape, strict=True)
         )
         return people, labels
 
     def matches(self, mapping: Ints) -> Turns:
         """The ranges in which a person and their label are both active."""
-        matched = ((mapping[self.person] == self.label) & self.same_layer).nonzero()[0]
-        return Turns(self.shared_slices.take(matched, axis=1), self.person[matched])
+        matched = ((mapping[self.person] == self.label)[self.pair] & self.same_layer).nonzero()[0]
+        return Turns(self.shared_slices.take(matched, axis=1), self.person[self.pair[matched]])
+
+
+def _summed(group: Ints, weights: Array, groups: int) -> Floats:
+    # With no items at all, bincount gives integers.
+    return np.bincount(group, weights, groups).astype(np.float64, copy=False)
 
 
 def weigh(slices: Ints, weights: Array) -> Array:
@@ -64,9 +72,13 @@ def join_times(
     shape: tuple[int, int],
     extra_cuts: list[Ints],
     *,
-    stack: bool = False,
+    rooms: Groups,
+    stack: bool,
 ) -> TimeJoin:
-    """Join two sides. A speaker who overlaps themself counts once, or with `stack` once per turn."""
+    """Join two sides. A speaker who overlaps themself counts once, or with `stack` once per turn.
+
+    `rooms` groups the people so that no label meets two groups.
+    """
     times = np.concatenate((reference.times, hypothesis.times), axis=1)
     speaker = np.concatenate((reference.speaker, hypothesis.speaker + shape[0]))
     cuts, slices = _cut(times, extra_cuts)
@@ -78,17 +90,21 @@ def join_times(
     people = Turns(slices[:, :split], speaker[:split])
     labels = Turns(slices[:, split:], speaker[split:] - shape[0])
     in_reference, in_hypothesis, shared = crossings(people.times, labels.times, len(cuts))
+    person, label = people.speaker[in_reference], labels.speaker[in_hypothesis]
+    width = int(rooms.sizes.max())
+    pair, first = number_keys(label * width + rooms.place[person], shape[1] * width)
     return TimeJoin(
-        cuts,
-        shape,
-        people,
-        labels,
-        _active(people.times, len(cuts)),
-        _active(labels.times, len(cuts)),
-        people.speaker[in_reference],
-        labels.speaker[in_hypothesis],
-        shared,
-        layer[in_reference] == layer[split + in_hypothesis] if stack else True,
+        cuts=cuts,
+        shape=shape,
+        reference=people,
+        hypothesis=labels,
+        reference_count=_active(people.times, len(cuts)),
+        hypothesis_count=_active(labels.times, len(cuts)),
+        label=label[first],
+        person=person[first],
+        pair=pair,
+        shared_slices=shared,
+        same_layer=layer[in_reference] == layer[split + in_hypothesis] if stack else True,
     )
 
 

@@ -1,6 +1,6 @@
 """What is scored: the UEM, the reference's marks, collars and skipped overlap."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +11,13 @@ from attrib.spans import NO_SPANS, SECOND, depth, ticks
 from attrib.transcript import Transcript, Turns
 
 SILENCE, SINGLE, OVERLAP = range(3)
+# Where overlap is split by how many speak, this is three or more.
+CROWD = OVERLAP + 1
 REGIONS = ("silence", "single", "overlap")
 _NON_LEXICAL_MARGIN = SECOND // 2
 
 
-@dataclass(slots=True)
-class Scope:
+class Scope(NamedTuple):
     uem: Ints | None
     # Without a UEM, md-eval scores only from the reference's first edge to its last.
     extent: Ints | None
@@ -24,16 +25,14 @@ class Scope:
     non_lexical: Ints
     collars: Ints
     # With --skip-overlap, the reference's turns as written: two at once are overlap.
-    skip_turns: Ints
+    skip_turns: Ints | None
     marked_overlap: Ints
 
     def edges(self) -> list[Ints]:
-        spans = (self.uem, self.marked, self.non_lexical, self.collars, self.skip_turns, self.marked_overlap)
-        return [each for each in spans if each is not None and each.size]
+        return [each for each in self if each is not None and each.size]
 
-    def durations(self, join: TimeJoin) -> dict[str, Ints]:
-        """The length of each slice, and what remains of it after each exclusion in turn."""
-        remaining = join.cuts[1:] - join.cuts[:-1]
+    def durations(self, join: TimeJoin, remaining: Ints) -> dict[str, Ints]:
+        """From the length of each slice, what remains of it after each exclusion in turn."""
         stages = {"all": remaining}
         if self.uem is not None:
             remaining = stages["outside_uem"] = remaining * (join.active_during(self.uem) > 0)
@@ -46,7 +45,7 @@ class Scope:
         for name, spans in (("non_lexical", self.non_lexical), ("collar", self.collars)):
             if spans.size:
                 remaining = stages[name] = remaining * (join.active_during(spans) == 0)
-        if self.skip_turns.size:
+        if self.skip_turns is not None:
             crowd = join.active_during(self.skip_turns) + 2 * join.active_during(self.marked_overlap)
             remaining = stages["skipped_overlap"] = remaining * (crowd < 2)
         stages["scored"] = remaining
@@ -76,7 +75,7 @@ def make_scope(reference: Transcript, turns: Turns, uem: Ints | None, settings: 
     if settings.collar:
         edges = (times if rules.collars_on_empty_turns else times[:, times[1] > times[0]]).ravel()
         collars = np.array((edges - ticks(settings.collar), edges + ticks(settings.collar)))
-    skip_turns = times if settings.skip_overlap else NO_SPANS
+    skip_turns = times if settings.skip_overlap else None
     return Scope(uem, extent, marked, non_lexical, collars, skip_turns, marks.get("overlap", NO_SPANS))
 
 
