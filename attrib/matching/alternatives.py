@@ -9,7 +9,7 @@ import numpy as np
 from attrib.arrays import Ints
 from attrib.matching.joins import Joins, Recording
 from attrib.matching.words.best_path import Slot, best_path
-from attrib.matching.words.join import equal_to_partner
+from attrib.matching.words.join import gain_of
 from attrib.settings import Settings
 from attrib.text.words import Lexicon, make_words
 from attrib.transcript import NO_TEXT, Choice, Text, Transcript
@@ -114,8 +114,7 @@ def _with_rows(text: Text, rows: Sequence[Sequence[str]]) -> Text:
 
 
 def errors_of(joins: Joins, partner: Ints) -> int:
-    said, heard = joins.words
-    return len(said) + len(heard) - int((partner >= 0).sum() + equal_to_partner(said, heard, partner).sum())
+    return sum(map(len, joins.words)) - gain_of(*joins.words, partner)
 
 
 def _errors(joins: Joins) -> int:

@@ -69,11 +69,15 @@ def _first_of_token(words: Words) -> Mask:
 
 def _marks_after(words: Words) -> Ints:
     text = words.text
+    everything = "".join(text.vocabulary)
+    if text.marks_apart is None and not any(mark in everything for mark in _MARKS):
+        return np.full(len(words), _NONE)
     by_token = np.fromiter(map(_final_mark, text.vocabulary), np.int64)[text.token]
     if text.marks_apart is not None:
-        by_token = np.maximum(by_token, [_final_mark(each) if each else _NONE for each in text.marks_apart])
-    if not by_token.any() and "".join(text.vocabulary).isascii():
-        return by_token[words.source]
+        apart = text.marks_apart.nonzero()[0]
+        by_token[apart] = np.maximum(
+            by_token[apart], np.fromiter(map(_final_mark, text.marks_apart[apart]), np.int64)
+        )
     _join_lone_marks(words, by_token)
     marks: Ints = by_token[words.source] * (np.diff(words.source, append=-1) != 0)
     firsts = _first_of_token(words).nonzero()[0]
@@ -87,10 +91,14 @@ def _marks_after(words: Words) -> Ints:
     return marks
 
 
+def _is_lone(token: str) -> bool:
+    return not token[:1].isalnum() and not any(map(str.isalnum, token))
+
+
 def _join_lone_marks(words: Words, by_token: Ints) -> None:
     """A mark that stands alone, as French writes `?`, belongs to its speaker's token before it."""
     text = words.text
-    lone = np.fromiter((not any(map(str.isalnum, each)) for each in text.vocabulary), bool)[text.token]
+    lone = np.fromiter(map(_is_lone, text.vocabulary), bool)[text.token]
     if lone.any():
         order = text.speaker.repeat(text.row_size).argsort(kind="stable")
         owner = np.maximum.accumulate(np.where(lone[order], 0, np.arange(len(order))))

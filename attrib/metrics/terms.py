@@ -120,13 +120,13 @@ def _judge_by_value(mentions: Mentions, joins: Joins, is_number: Mask) -> None:
     (said, heard), join = joins.words, joins.word_join
     wrong = (join.hypothesis_class > WRONG_SPEAKER)[heard.streams]
     token, language = heard.token[heard.streams], joins.language or "en"
-    number = np.append(is_number[token] & wrong, False)
+    stray = np.append(is_number[token] & wrong, False)
     # "and" or "point" between two parts of a number belongs to it.
-    links = [joins.lexicon.numbers.get(each, -1) for each in (known(language).conjunction, "point")]
-    beside = np.append(is_number[token], False)
-    stray = number | (
-        np.append(np.isin(token, links) & wrong, False) & np.roll(beside, 1) & np.roll(beside, -1)
+    conjunction, point = (
+        joins.lexicon.numbers.get(each, -1) for each in (known(language).conjunction, "point")
     )
+    beside, links = is_number[token], ((token == conjunction) | (token == point)) & wrong
+    stray[1:-2] |= links[1:-1] & beside[:-2] & beside[2:]
     place = np.append(inverse(heard.streams, len(heard)), -1)[join.partner[said.streams]]
     first, last = place[mentions.start], place[mentions.stop - 1]
     doubtful = (mentions.kind == _NUMBER) & (~mentions.recovered | stray[first - 1] | stray[last + 1])

@@ -7,7 +7,7 @@ import numpy as np
 from attrib.arrays import Ints, Mask, heaviest, runs, table
 from attrib.matching.assignment import inverse
 from attrib.matching.words.alignment import Alignment
-from attrib.matching.words.join import equal_to_partner
+from attrib.matching.words.join import equal_to_partner, gain_of
 from attrib.matching.words.whoever import Ordered
 from attrib.metrics.counts import Rate, derive, ratio
 from attrib.metrics.measure import Figure, Needs, headline
@@ -83,7 +83,7 @@ def cer(words: Sides[Words], aligned: Ordered) -> ErrorRate:
     equal = equal_to_partner(*words, aligned.partner)
     partner = np.append(inverse(aligned.order, len(heard)), -1)[aligned.partner]
     # Characters fare no worse than words as a rule, so this band seldom needs widening.
-    band = ratio(len(said) + len(heard) - int((partner >= 0).sum() + equal.sum()), len(said)) or 0
+    band = ratio(len(said) + len(heard) - gain_of(*words, aligned.partner), len(said)) or 0
     errors = 0
     for (start, other_start), (stop, other_stop) in pairwise(_cuts(words, partner, equal)):
         a, b = join_words(said[start:stop]), join_words(heard[other_start:other_stop])

@@ -16,6 +16,9 @@ def row_places(text: Text, *, word_level: bool) -> Ints | None:
     if text.times is None or not (text.times[0, 1:] == text.times[0, :-1]).any():
         return None
     starts, ends = text.times
+    by_time = np.lexsort((ends, starts))
+    if np.diff(text.times.take(by_time, axis=1)).any(axis=0).all():
+        return by_time.argsort()
     spelling = np.array([zlib.crc32(token.encode()) for token in text.vocabulary], np.int64)[text.token]
     bounds = running_total(text.row_size)
     position = np.arange(1, len(spelling) + 1) - bounds[:-1].repeat(text.row_size)

@@ -102,6 +102,14 @@ class Words:
         """The words in order of speaker, each speaker's in their own order."""
         return self.speaker.astype(np.int16).argsort(kind="stable")
 
+    @cached_property
+    def follower(self) -> Ints:
+        """The next word of each word's speaker, or -1."""
+        order = self.streams
+        speaker, follower = self.speaker[order], np.full(len(self), -1)
+        follower[order[:-1]] = np.where(speaker[1:] == speaker[:-1], order[1:], -1)
+        return follower
+
     def stream_bounds(self, speakers: int) -> list[int]:
         """Where each speaker's words begin in `streams`, and where the last one's end."""
         return [0, *accumulate(np.bincount(self.speaker, minlength=speakers).tolist())]
@@ -125,17 +133,18 @@ class Words:
         measured[1, :-1] &= new_row
         return measured
 
-    @property
+    @cached_property
     def estimated(self) -> bool:
         """Whether the file gives times for segments only, give or take a few words."""
-        return bool(self.text.measured[0].sum() < _MOSTLY * len(self.text.token))
+        return bool(np.count_nonzero(self.text.measured[0]) < _MOSTLY * len(self.text.token))
 
     def breaks(self, order: Ints, pause: int) -> Mask:
         return breaks(self.speaker, self.times if self.timed else None, order, pause)
 
     def keep(self, which: Mask | Ints) -> "Words":
+        which = which.nonzero()[0] if which.dtype == bool else which
         columns = self.token[which], self.source[which], self.row[which], self.speaker[which]
-        return Words(self.text, *columns, self.lexicon, self.placed[:, which], self.in_tags)
+        return Words(self.text, *columns, self.lexicon, self.placed.take(which, axis=1), self.in_tags)
 
     def written(self, words: Ints) -> list[str]:
         """The tokens behind some words, as the file has them."""
@@ -152,7 +161,7 @@ class Words:
 
 
 def make_words(text: Text, lexicon: Lexicon, settings: Settings) -> Words:
-    row_of = np.arange(len(text.row_size)).repeat(text.row_size)
+    row_of = text.row_of()
     source = np.arange(len(text.token))
     in_tags = 0
     if settings.normalize in ("basic", "spoken"):

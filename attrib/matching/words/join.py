@@ -33,15 +33,37 @@ def equal_to_partner(reference: Words, hypothesis: Words, partner: Ints) -> Mask
     return equal
 
 
+def marked(words: Ints | list[int], size: int) -> Mask:
+    """Whether each of a side's words is among these. One more entry, for "no partner", is never marked."""
+    among = np.zeros(size + 1, bool)
+    among[words] = True
+    among[-1] = False
+    return among
+
+
+def gain_of(reference: Words, hypothesis: Words, partner: Ints) -> int:
+    """The words of both sides, less the errors."""
+    return int(
+        np.count_nonzero(partner >= 0) + np.count_nonzero(equal_to_partner(reference, hypothesis, partner))
+    )
+
+
+def in_step(reference: Words, hypothesis: Words, partner: Ints) -> Mask:
+    """The matches that another follows, in both speakers' own order."""
+    equal, follower = equal_to_partner(reference, hypothesis, partner), reference.follower
+    if not len(hypothesis):
+        return equal
+    linked: Mask = (
+        equal & equal[follower] & (follower >= 0) & (partner[follower] == hypothesis.follower[partner])
+    )
+    return linked
+
+
 def amid_matches(reference: Words, hypothesis: Words, partner: Ints) -> Mask:
     """The matches whose speaker's words before and after them, if any, match their partner's too."""
-    order = reference.streams
-    equal = equal_to_partner(reference, hypothesis, partner)[order]
-    place = np.append(inverse(hypothesis.streams, len(hypothesis)), -1)[partner[order]]
-    linked = np.ones(len(order) + 1, bool)
-    linked[1:-1] = (equal[1:] & equal[:-1] & (np.diff(place) == 1)) | (np.diff(reference.speaker[order]) != 0)
-    amid = np.zeros(len(order), bool)
-    amid[order] = equal & linked[1:] & linked[:-1]
+    broken = ~in_step(reference, hypothesis, partner) & (reference.follower >= 0)
+    amid = equal_to_partner(reference, hypothesis, partner) & ~broken
+    amid[reference.follower[broken]] = False
     return amid
 
 
@@ -56,10 +78,10 @@ def despite_estimates(reference: Words, hypothesis: Words, timed: Alignment, unt
     sure = amid_matches(reference, hypothesis, untimed).nonzero()[0]
     theirs = untimed[sure]
     sure = sure[
-        (gaps(reference.row_times[:, sure], hypothesis.row_times[:, theirs]) == 0)
+        (gaps(reference.row_times.take(sure, axis=1), hypothesis.row_times.take(theirs, axis=1)) == 0)
         & (timed.mapping[reference.speaker[sure]] == hypothesis.speaker[theirs])
     ]
-    partner = np.where(np.isin(timed.partner, untimed[sure]), -1, timed.partner)
+    partner = np.where(marked(untimed[sure], len(hypothesis))[timed.partner], -1, timed.partner)
     partner[sure] = untimed[sure]
     return Alignment(partner, timed.mapping)
 

@@ -12,7 +12,15 @@ import numpy as np
 from attrib.arrays import Ints, Mask, running_total
 from attrib.matching.assignment import inverse
 from attrib.matching.words.alignment import Alignment, align_in_order
-from attrib.matching.words.join import amid_matches, equal_nearby, equal_to_partner, first_come, gaps
+from attrib.matching.words.join import (
+    amid_matches,
+    equal_nearby,
+    equal_to_partner,
+    first_come,
+    gain_of,
+    gaps,
+    marked,
+)
 from attrib.sides import Sides
 from attrib.spans import SECOND, union_by
 from attrib.text.words import Words
@@ -42,19 +50,14 @@ def align_whoever(words: Sides[Words], by_speaker: Callable[[], Alignment]) -> O
     order = _order(words, place, moves)
     partner = np.append(order, -1)[align_in_order(said.token, heard.token[order])]
     # Partners are a guess, and a poor one under poor labels; it must not cost a system anything.
-    return max(Ordered(order, partner), as_written, key=lambda each: _gain(words, each.partner))
-
-
-def _gain(words: Sides[Words], partner: Ints) -> int:
-    """The words of both sides, less the errors."""
-    return int((partner >= 0).sum() + equal_to_partner(*words, partner).sum())
+    return max(Ordered(order, partner), as_written, key=lambda each: gain_of(*words, each.partner))
 
 
 def _overlapped(side: Words, other: Words) -> Mask:
     """The words whose row shares time with another."""
     if side.text.times is None or not len(side):
         return np.zeros(len(side), bool)
-    spans = side.text.times[:, np.unique(side.row)]
+    spans = side.text.times.take(np.bincount(side.row).nonzero()[0], axis=1)
     if not other.timed:
         # The other side cannot show that a word fell in a pause of someone's turn, so this one must.
         spans, _ = union_by(side.row_times, side.speaker, _PAUSE_IN_TURN)
@@ -82,33 +85,33 @@ def _partners(words: Sides[Words], by_speaker: Alignment, as_written: Ints) -> I
     my_rows, my_middle = _clock(said, heard, as_written)
     their_rows, their_middle = _clock(heard, said, inverse(as_written, len(heard)))
     own = by_speaker.partner
-    equal, gap = equal_to_partner(said, heard, own), gaps(my_rows, their_rows[:, own])
+    equal, gap = equal_to_partner(said, heard, own), gaps(my_rows, their_rows.take(own, axis=1))
     partner = np.where(amid_matches(said, heard, own), own, -1)
 
-    left, spare = (partner < 0).nonzero()[0], (inverse(partner, len(heard)) < 0).nonzero()[0]
+    left, spare = (partner < 0).nonzero()[0], (~marked(partner, len(heard))[:-1]).nonzero()[0]
     mine, theirs, apart = equal_nearby(
         (said.token, my_middle), left, (heard.token, their_middle), spare, _WORST_ESTIMATE
     )
-    between = gaps(my_rows[:, mine], their_rows[:, theirs])
+    between = gaps(my_rows.take(mine, axis=1), their_rows.take(theirs, axis=1))
     # A person's own words in the wrong order are errors, in overlap too.
-    matched = inverse(np.where(equal, own, -1), len(heard)) >= 0
+    matched = marked(own[equal], len(heard))
     misplaced = (by_speaker.mapping[said.speaker[mine]] == heard.speaker[theirs]) & ~(
         equal[mine] | matched[theirs]
     )
     ranked = np.lexsort((apart, own[mine] != theirs, between))
     ranked = ranked[((between <= _WIDEST_GAP) & ~misplaced)[ranked]]
-    pairs = _most_pairs(mine[ranked], theirs[ranked])
+    pairs = _most_pairs(mine[ranked], theirs[ranked], words.map(len))
     partner[list(pairs.values())] = list(pairs)
 
-    unused = inverse(partner, len(heard))[own] < 0
+    unused = ~marked(partner, len(heard))[own]
     return np.where((partner < 0) & unused & (gap == 0), own, partner)
 
 
-def _most_pairs(mine: Ints, theirs: Ints) -> dict[int, int]:
+def _most_pairs(mine: Ints, theirs: Ints, sizes: Sides[int]) -> dict[int, int]:
     """Each hypothesis word's partner, by merit. A word gives its own up to one that has no other choice."""
     said, heard = first_come(mine, theirs)
     owner = dict(zip(heard, said, strict=True))
-    free, lonely = ~np.isin(theirs, heard), ~np.isin(mine, said)
+    free, lonely = ~marked(heard, sizes.hypothesis)[theirs], ~marked(said, sizes.reference)[mine]
     second_choice = dict(zip(*first_come(mine[free], theirs[free]), strict=True))
     served = set()
     for word, wanted in zip(mine[lonely].tolist(), theirs[lonely].tolist(), strict=True):
