@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import attrib
-from attrib.matching.clock.edges import clock_from_edges
-from attrib.transcript import Turns
+from attrib.matching.clock.timestamps import pair_timestamps
+from attrib.matching.joins import Joins, Recording
+from attrib.settings import Settings
+from attrib.transcript import Transcript, Turns
 from tests.benchmarks.planted_clocks import FAR, PAIRS, trial
 from tests.support import rows_of, segment_lists, total, turn_lists, turns_of, word_rows
 
@@ -16,6 +18,11 @@ def conversation(count, speakers=4, seed=0):
     generator = np.random.default_rng(seed)
     times = generator.integers(300_000, 4_000_000, 2 * count).cumsum().reshape(-1, 2).T
     return Turns(times.copy(), generator.integers(0, speakers, count))
+
+
+def clock_from_edges(*sides):
+    said, heard = (Transcript(("",) * (turns.speaker.max() + 1), turns, extent=(0, 1)) for turns in sides)
+    return pair_timestamps(Joins(Recording("", said, heard), Settings()))
 
 
 def faults(reference, hypothesis):

@@ -6,11 +6,11 @@ import numpy as np
 
 from attrib.arrays import NO_INTS, Ints, nearest
 from attrib.matching.anchors import believable, trusted_partners
-from attrib.matching.clock.edges import clock_from_edges
+from attrib.matching.clock.evidence import judge_as_given
 from attrib.matching.clock.fit import FEWEST_POINTS, SMALLEST_JUMP, Clock, fit_clock
-from attrib.matching.joins import Joins, kept
-from attrib.spans import SECOND, STRIDE, beyond, depth
-from attrib.transcript import Turns
+from attrib.matching.clock.search import clock_from_edges
+from attrib.matching.joins import Joins, batched, kept
+from attrib.spans import SECOND, STRIDE, beyond
 
 # The share of trusted pairs that must lie within this many seconds of a faulty clock.
 _AGREEING, _NEAR = 0.6, 2
@@ -26,16 +26,11 @@ class Timestamps(NamedTuple):
 def pair_timestamps(joins: Joins) -> Timestamps:
     if joins.has_word_times and all(map(len, joins.words)) and (found := _from_words(joins)).clock:
         return found
-    turns, uem = joins.turns.reference, joins.scope.uem
-    if uem is not None:
-        inside = depth(uem, turns.times.sum(axis=0) // 2) > 0
-        turns = Turns(turns.times[:, inside], turns.speaker[inside])
-    return Timestamps(*clock_from_edges(_anonymous(turns), _anonymous(joins.turns.hypothesis)))
+    given = _as_given(joins)
+    return Timestamps(*clock_from_edges(*given)) if given else Timestamps(None, NO_INTS)
 
 
-def _anonymous(turns: Turns) -> Turns:
-    """Renumbered, so that no tie goes by the spelling of a label."""
-    return Turns(turns.times, turns.by_activity().argsort()[turns.speaker])
+_as_given = batched(judge_as_given)
 
 
 def _from_words(joins: Joins) -> Timestamps:

@@ -68,9 +68,14 @@ class Batch:
     def origins(self) -> Ints:
         return np.arange(0, len(self.members) * _PITCH, _PITCH)
 
+    @property
+    def borders(self) -> Ints:
+        """A moment between each recording and the next."""
+        return self.origins[1:] - _PITCH // 2
+
     def by_time(self, ordered: Ints) -> Groups:
         """Moments in rising order, grouped by recording."""
-        return Groups([0, *ordered.searchsorted(self.origins[1:] - _PITCH // 2).tolist(), len(ordered)])
+        return Groups([0, *ordered.searchsorted(self.borders).tolist(), len(ordered)])
 
     @cached_property
     def counted_time(self) -> TimeJoin:
