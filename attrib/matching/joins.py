@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from attrib.arrays import Ints, expand
-from attrib.errors import InputError
+from attrib.errors import InputError, TooLargeError
 from attrib.matching.time.batch import Batch, Made
 from attrib.matching.time.scope import OVERLAP, SILENCE, SINGLE, make_scope
 from attrib.matching.words.alignment import Alignment, StreamEdits, edit_streams, pair_off
@@ -50,12 +50,20 @@ class Recording(NamedTuple):
 def once(make: Callable[[B], T], *, kept: bool = False) -> Callable[[B], T]:
     """Make something at most once for a recording or a batch, however many measures ask for it."""
     key = f"{make.__module__}.{make.__name__}"
+    refusal = f"{key} is refused"
 
     @wraps(make)
     def remembered(joins: Any) -> T:
         store = joins.kept if kept else joins.made
         if key not in store:
-            store[key] = make(joins)
+            # Finding that a limit is passed can be slow too.
+            if (reason := joins.made.get(refusal)) is not None:
+                raise TooLargeError(reason)
+            try:
+                store[key] = make(joins)
+            except TooLargeError as error:
+                joins.made[refusal] = str(error)
+                raise
         value: T = store[key]
         return value
 
@@ -138,6 +146,11 @@ class Joins(Batch):
             return self.all_words
         return self.all_words.map(lambda side: side.keep(self.scope.holds_words(side.middle)))
 
+    @cached_property
+    def terms(self) -> Ints:
+        """Where the user's terms stand in the reference's streams."""
+        return find_terms(self.words_in_scope.reference, self.settings)
+
     @property
     @kept
     def same_speech(self) -> list[Match]:
@@ -146,7 +159,7 @@ class Joins(Batch):
             return []
         said = self.words_in_scope.reference
         protected = np.zeros(len(said), bool)
-        protected[said.streams[expand(*find_terms(said, self.settings))[1]]] = True
+        protected[said.streams[expand(*self.terms)[1]]] = True
         return find_forms(self.words_in_scope, self.language, protected)
 
     @cached_property

@@ -20,7 +20,6 @@ from attrib.text.basic import basic
 from attrib.text.labels import is_name
 from attrib.text.languages import is_negation, known
 from attrib.text.number_words import is_number_word, values_of
-from attrib.text.terms import find_terms
 from attrib.text.words import Words
 
 KINDS = ("term", "name", "number", "negation")
@@ -98,7 +97,7 @@ def find_mentions(joins: Joins) -> Mentions:
     )
     start, last = runs(at, ~goes_on)
     found = [(kind[start], start, last + 1)]
-    start, stop = find_terms(said, joins.settings)
+    start, stop = joins.terms
     found.append((np.full(len(start), _TERM), start, stop))
     kind, start, stop = np.hstack(found)
     classes = joins.word_join.reference_class[said.streams]
