@@ -16,3 +16,5 @@ SIMULTANEOUS_PAIRS = 50_000_000
 CROSSINGS = 20_000_000
 TABLE_CELLS = 40_000_000
 ALIGNMENT_CELLS = 2_000_000_000
+# The length of a text times its errors, which is what an exact edit distance costs.
+EDIT_WORK = 60_000_000_000

@@ -6,7 +6,7 @@ import numpy as np
 
 from attrib.arrays import Ints, Mask, heaviest, runs, table
 from attrib.matching.assignment import inverse
-from attrib.matching.words.alignment import Alignment
+from attrib.matching.words.alignment import Alignment, edit_distance
 from attrib.matching.words.join import equal_to_partner, gain_of
 from attrib.matching.words.whoever import Ordered
 from attrib.metrics.counts import Rate, derive, ratio
@@ -73,8 +73,6 @@ def _errors(words: Sides[Words], paired: int, correct: int) -> WordErrors:
 
 
 def cer(words: Sides[Words], aligned: Ordered) -> ErrorRate:
-    from rapidfuzz.distance import Levenshtein
-
     spellings = np.array(words.reference.lexicon.spellings(), object)
     said, heard = (
         spellings[words.reference.token].tolist(),
@@ -87,7 +85,7 @@ def cer(words: Sides[Words], aligned: Ordered) -> ErrorRate:
     errors = 0
     for (start, other_start), (stop, other_stop) in pairwise(_cuts(words, partner, equal)):
         a, b = join_words(said[start:stop]), join_words(heard[other_start:other_stop])
-        errors += Levenshtein.distance(a, b, score_hint=int(len(a) * band))
+        errors += edit_distance(a, b, int(len(a) * band))
     return ErrorRate(errors, len(join_words(said)))
 
 

@@ -77,6 +77,8 @@ def _equivalents_rule(settings: Settings) -> Rule:
     longest = max(map(len, preferred), default=0)
 
     def replace(words: list[str]) -> list[str]:
+        if firsts.isdisjoint(words):
+            return words
         replaced: list[str] = []
         at = 0
         while at < len(words):

@@ -13,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import attrib
+from attrib import limits
 from attrib.matching.words import timed_alignment
 from attrib.matching.words.bounds import Bags, in_common
 from tests.regrouping import regrouped
@@ -219,3 +220,14 @@ def test_words_in_common_are_those_of_counters(said, heard, things):
         for side in (said, heard)
     )
     assert in_common(*bags, (3, 3), things).tolist() == [[(a & b).total() for b in theirs] for a in mine]
+
+
+def test_only_texts_that_are_both_long_and_unlike_pass_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "EDIT_WORK", 5000)
+    said = [("A", 0, 100, distinct_words(100))]
+    alike = [("x", 0, 100, distinct_words(100, 3))]
+    assert total(said, alike, only="cpwer").cpwer.errors == 6
+    assert total(said, [("x", 0, 100, distinct_words(3))], only="cpwer").cpwer.errors == 97
+    unlike = total(said, [("x", 0, 100, distinct_words(100, 100))])
+    assert (unlike.cpwer, unlike.der.rate) == (None, 0)
+    assert "100 words or characters has more than 50 errors" in unlike.unavailable["cpwer"]

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from attrib import limits
 from attrib.arrays import Array, Ints, expand
+from attrib.errors import TooLargeError
 from attrib.matching.assignment import Orders, best_mapping_within
 from attrib.matching.words.bounds import words_in_common
 from attrib.text.words import Words
@@ -14,8 +16,8 @@ from attrib.text.words import Words
 if TYPE_CHECKING:
     from rapidfuzz.distance import Editops
 
-# Long texts that mostly agree are quickest in a narrow band, which rapidfuzz widens if it must.
-_LONG_TEXT, _WORDS_AN_ERROR = 4000, 8
+# Long texts that mostly agree are quickest in a narrow band, which rapidfuzz widens as it must.
+_LONG_TEXT, _FIRST_BAND = 4000, 500
 
 
 class Alignment(NamedTuple):
@@ -69,8 +71,6 @@ def align_streams(
 def edit_streams(
     reference: Words, hypothesis: Words, shape: tuple[int, int], mapping: Ints | None = None
 ) -> StreamEdits:
-    from rapidfuzz.distance import Levenshtein
-
     said, heard = _texts(reference, shape[0]), _texts(hypothesis, shape[1])
     aligned: dict[tuple[int, int], Editops] = {}
 
@@ -85,7 +85,7 @@ def edit_streams(
         found = []
         for person, label in zip(people.tolist(), labels.tolist(), strict=True):
             a, b = said[person], heard[label]
-            distance = len(edits(person, label)) if first_round else Levenshtein.distance(a, b)
+            distance = len(edits(person, label)) if first_round else edit_distance(a, b)
             found.append(len(a) + len(b) - distance)
         return np.array(found)
 
@@ -113,11 +113,32 @@ def _texts(side: Words, speakers: int) -> list[str]:
     return [text[start:stop] for start, stop in pairwise(side.stream_bounds(speakers))]
 
 
+def edit_distance(said: str, heard: str, expected: int | None = None) -> int:
+    from rapidfuzz.distance import Levenshtein
+
+    longer = max(len(said), len(heard))
+    most = limits.EDIT_WORK // longer if _may_pass_limit(said, heard) else longer
+    distance = Levenshtein.distance(said, heard, score_cutoff=most, score_hint=expected or _first_band(said))
+    if distance > most:
+        raise TooLargeError(
+            f"a text of {longer:,} words or characters has more than {most:,} errors to align"
+        )
+    return distance
+
+
+def _may_pass_limit(said: str, heard: str) -> bool:
+    return len(said) * len(heard) > limits.EDIT_WORK
+
+
+def _first_band(said: str) -> int | None:
+    return _FIRST_BAND if len(said) > _LONG_TEXT else None
+
+
 def _edits(said: str, heard: str) -> "Editops":
     from rapidfuzz.distance import Levenshtein
 
-    hint = len(said) // _WORDS_AN_ERROR if len(said) > _LONG_TEXT else None
-    return Levenshtein.editops(said, heard, score_hint=hint)
+    expected = edit_distance(said, heard) if _may_pass_limit(said, heard) else _first_band(said)
+    return Levenshtein.editops(said, heard, score_hint=expected)
 
 
 def _paired(texts: "Iterable[tuple[Editops, int, int]]") -> tuple[Ints, Ints]:
