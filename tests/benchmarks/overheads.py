@@ -5,17 +5,35 @@ import tempfile
 from pathlib import Path
 
 import attrib
-from tests.benchmarks.timing import compile_package, process, program, race
+from tests.benchmarks import replies
+from tests.benchmarks.timing import compile_package, process, program, race, show
 from tests.support import SHARED
 
 DATA = SHARED / "data"
+HOURS = 3
 
 
-def reply_against_parsing(service):
-    path = max((DATA / "formats" / service).glob("*.json"), key=lambda each: each.stat().st_size)
-    times, _ = race({"read": lambda: attrib.load(path), "parse": lambda: json.loads(path.read_bytes())})
+def real_replies():
+    """The largest of each kind."""
+    others = ("ami-word-timed/hyp/google", "ami-word-timed/hyp/watson", "ami-asr/hyp", "notsofar/hyp")
+    for folder in (*sorted((DATA / "formats").iterdir()), *(DATA / each for each in others)):
+        if paths := list(folder.glob("*.json")):
+            yield folder.relative_to(DATA), max(paths, key=lambda each: each.stat().st_size)
+
+
+def generated_replies(folder):
+    turns = replies.turns_of(HOURS)
+    for service in replies.SERVICES:
+        path = folder / f"{service.__name__}.json"
+        path.write_text(json.dumps(service(turns)))
+        yield f"{service.__name__}, {HOURS} generated hours", path
+
+
+def reply_against_parsing(name, path):
+    data = path.read_bytes()
+    times, _ = race({"read": lambda: len(attrib.load(path)), "parse": lambda: len(json.loads(data))}, 15, 1.0)
     ratio = times["read"] / times["parse"]
-    print(f"{service}, {path.stat().st_size // 1000:,} KB: {ratio:.1f} times json.loads")
+    print(f"| {name} | {len(data) / 1000:,.0f} KB | {show(times['read'])} | {ratio:.1f} |", flush=True)
 
 
 def outputs_against_scoring(folder):
@@ -28,7 +46,8 @@ def outputs_against_scoring(folder):
 
 if __name__ == "__main__":
     compile_package()
-    for name in ("aws-transcribe", "google-stt", "deepgram", "assemblyai"):
-        reply_against_parsing(name)
     with tempfile.TemporaryDirectory() as scratch:
+        print("| Reply | Size | attrib.load | Times json.loads |\n|---|---|---|---|")
+        for reply in (*real_replies(), *generated_replies(Path(scratch))):
+            reply_against_parsing(*reply)
         outputs_against_scoring(Path(scratch))

@@ -13,7 +13,7 @@ _UNITS = {"s": 1.0, "ms": 1e-3, "cs": 1e-2, "us": 1e-6, "ticks": 1e-7, "min": 60
 _SLOWEST_WORD, _FASTEST_WORD, _LONGEST_TURN = 80, 0.012, 500
 # Less than this says nothing of a whole file.
 _FEWEST_ROWS, _FEWEST_WORDS = 4, 8
-_SAMPLE = 200
+_SAMPLE = 100
 
 
 def apply_time_unit(source: Source, document: Document) -> bool:
@@ -61,7 +61,7 @@ def _wrong_unit(text: Rows, turns: Rows) -> tuple[str, str] | None:
             and not (times % 1).any()
         )
         return (f"a typical turn lasts {_typical(length):,.0f} s", "ms") if long else None
-    words = np.array([len(each.split()) for each in rows.text[every]])
+    words = np.array([len(each.split()) for each in rows.text[every].tolist()])
     spoken = (words > 0) & (length > 0)
     if spoken.sum() < 2:
         return None

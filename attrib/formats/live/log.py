@@ -20,6 +20,7 @@ from attrib.formats.parsing.source import Source
 from attrib.history import History
 
 _ENVELOPES = ("message", "payload", "data", "msg", "event", "response")
+_TWO_OBJECTS = re.compile(r"\s*\{.*\}\s*\n\s*\{")
 _RECEIPTS = ("received", "received_at", "ts")
 # A log's kind shows within so many messages.
 _OPENING = 200
@@ -29,7 +30,9 @@ _CALENDAR_SECONDS = 1e7
 
 def read_lines(source: Source) -> Document | None:
     """JSON Lines, a line at a time, since a log may repeat each turn hundreds of times."""
-    if not re.match(r"\s*\{.*\}\s*\n\s*\{", source.text[: 1 << 20]):
+    # A search for the end of a line is far quicker than a pattern, where one line is the whole file.
+    end = source.text.find("\n", source.text.find("{"))
+    if not 0 < end < len(source.text) - 1 or not _TWO_OBJECTS.match(source.text, 0, end + _OPENING):
         return None
     service = _service_of(value for _, value in _decoded(Source("", source.text)))
     return service and _read(source, service, _decoded(source))
@@ -73,12 +76,17 @@ def _unwrapped(value: Any) -> tuple[Any, Message]:
 
 
 def _service_of(values: Iterable[Any]) -> Service | None:
-    messages = (_unwrapped(value)[1] for value in islice(values, _OPENING))
-    return next((service for message in messages for service in SERVICES if service.signs(message)), None)
+    telling = {*_ENVELOPES, *(key for service in SERVICES for key in service.keys)}
+    for value in islice(values, _OPENING):
+        if isinstance(value, dict) and not telling.isdisjoint(value):
+            message = _unwrapped(value)[1]
+            if service := next((each for each in SERVICES if each.wrote(message)), None):
+                return service
+    return None
 
 
 def _read(source: Source, service: Service, values: Iterable[tuple[int, Any]]) -> Document:
-    screen, shows, recordings = Screen(), service.shows or service.signs, set()
+    screen, shows, recordings = Screen(), service.shows or service.wrote, set()
     for number, value in values:
         received, message = _unwrapped(value)
         if message.get("type") in ("Error", "error") or message.get("message") == "Error":

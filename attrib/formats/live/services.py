@@ -198,10 +198,15 @@ def _watson(screen: Screen, message: Message) -> None:
 
 class Service(NamedTuple):
     name: str
-    # Whether a message shows that the log is this service's, and whether one has anything to show.
-    signs: Callable[[Message], Any]
     apply: Callable[[Screen, Message], None]
+    # A message that has one of these keys, and these signs, shows that the log is this service's.
+    keys: tuple[str, ...]
+    signs: Callable[[Message], Any]
+    # Whether a message has anything to show, if some without the signs have.
     shows: Callable[[Message], Any] | None = None
+
+    def wrote(self, message: Message) -> bool:
+        return not message.keys().isdisjoint(self.keys) and bool(self.signs(message))
 
 
 def _first(message: Message, key: str) -> Message:
@@ -210,47 +215,61 @@ def _first(message: Message, key: str) -> Message:
 
 
 SERVICES = (
-    Service("attrib", lambda each: "segment" in each and each.keys() & {"final", "received"}, _own),
-    Service("Deepgram", lambda each: each.get("type") in ("Results", "TurnInfo"), _deepgram),
+    Service("attrib", _own, ("segment",), lambda each: "final" in each or "received" in each),
+    Service("Deepgram", _deepgram, ("type",), lambda each: each["type"] in ("Results", "TurnInfo")),
     Service(
-        "AssemblyAI", lambda each: "turn_order" in each or each.get("type") == "SpeakerRevision", _assemblyai
+        "AssemblyAI",
+        _assemblyai,
+        ("turn_order", "type"),
+        lambda each: "turn_order" in each or each["type"] == "SpeakerRevision",
     ),
-    Service("AWS", lambda each: "TranscriptEvent" in each or isinstance(each.get("Transcript"), dict), _aws),
+    Service(
+        "AWS",
+        _aws,
+        ("TranscriptEvent", "Transcript"),
+        lambda each: "TranscriptEvent" in each or isinstance(each["Transcript"], dict),
+    ),
     Service(
         "Speechmatics",
-        lambda each: each.get("message") in ("AddTranscript", "AddPartialTranscript"),
         _speechmatics,
+        ("message",),
+        lambda each: each["message"] in ("AddTranscript", "AddPartialTranscript"),
     ),
     Service(
         "Azure",
-        lambda each: {"Offset", "Duration"} <= each.keys() and not each.keys() & {"Word", "Speaker"},
         _azure,
+        ("Offset",),
+        lambda each: "Duration" in each and not each.keys() & {"Word", "Speaker"},
     ),
     Service(
         "Google",
-        lambda each: _first(each, "results").keys() & {"isfinal", "stability"},
         _google,
+        ("results",),
+        lambda each: _first(each, "results").keys() & {"isfinal", "stability"},
         lambda each: each.get("results"),
     ),
     Service(
-        "Soniox", lambda each: "isfinal" in _first(each, "tokens"), _soniox, lambda each: "tokens" in each
+        "Soniox",
+        _soniox,
+        ("tokens",),
+        lambda each: "isfinal" in _first(each, "tokens"),
+        lambda each: "tokens" in each,
     ),
     Service(
         "OpenAI",
-        lambda each: "input_audio_transcription." in str(each.get("type")),
         _openai,
+        ("type",),
+        lambda each: "input_audio_transcription." in str(each["type"]),
         lambda each: "item_id" in each,
     ),
     Service(
         "Vosk",
-        lambda each: isinstance(each.get("partial"), str) or "conf" in _first(each, "result"),
         _vosk,
+        ("partial", "result"),
+        lambda each: isinstance(each.get("partial"), str) or "conf" in _first(each, "result"),
         lambda each: each.keys() & {"partial", "text"},
     ),
     Service(
-        "Watson",
-        lambda each: "result_index" in each,
-        _watson,
-        lambda each: each.keys() & {"results", "speaker_labels"},
+        "Watson", _watson, ("result_index",), bool, lambda each: each.keys() & {"results", "speaker_labels"}
     ),
 )

@@ -199,6 +199,7 @@ def column_rows(
     return make_rows(places, start, end, **texts, **numbers)  # type: ignore[arg-type]
 
 
+@lru_cache(maxsize=1024)
 def unit_of(header: str) -> float | None:
     """The seconds in the unit that a header names by its last word, as `start_ms` and `offsetInTicks` do."""
     role = role_of(header)

@@ -112,19 +112,22 @@ def _time(source: Source, place: int, cell: Any, name: str, comma: str, scale: f
     return 0.0
 
 
+def numbers(cells: Sequence[Any]) -> Floats:
+    """With NaN for a cell that is no number."""
+    values = _plain_numbers(cells)
+    return np.array([_number(str(cell)) for cell in cells], float) if values is None else values
+
+
 def confidences(source: Source, cells: Sequence[Any]) -> Floats:
     """Probabilities, with NaN where there is none."""
-    try:
-        values = np.array(cells, float).reshape(len(cells))
-    except (ValueError, TypeError, OverflowError):
-        values = np.array([_confidence(str(cell)) for cell in cells], float)
+    values = numbers(cells)
     # Services round to a hair above 1.
-    if ((values < 0) | (values > 1.001)).any():
+    if np.count_nonzero((values < 0) | (values > 1.001)):
         source.notices.append("confidences outside 0 to 1 are not probabilities, and were not scored")
         return np.full(len(values), UNKNOWN)
-    return values.clip(max=1)
+    return np.minimum(values, 1)
 
 
-def _confidence(text: str) -> float:
+def _number(text: str) -> float:
     found = re.fullmatch(rf"\s*({NUMBER})\s*(%?)\s*", text)
     return float(found[1].replace(",", ".")) / (100 if found[2] else 1) if found else UNKNOWN

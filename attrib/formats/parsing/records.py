@@ -1,8 +1,8 @@
 """A list of JSON objects, read a column at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ _PARTS = dict.fromkeys(
 )
 _PARTS |= {"segment": "", "value": "", "offsets": "_ms"}
 _RANKED = ("alternatives", "nbest")
+_PROTOBUF_TIME = {"seconds", "nanos"}
 
 
 class Records:
@@ -35,6 +36,7 @@ class Records:
                     )
             items = list(map(dict, items))
         self.source, self.items = source, items
+        self._columns: dict[str, Column] = {}
         self.owner = np.zeros(len(items), np.int64) if owner is None else owner
 
     def __len__(self) -> int:
@@ -46,13 +48,19 @@ class Records:
         rest = sorted(key for key in set().union(*self.items).difference(first) if isinstance(key, str))
         return [key for key in first if isinstance(key, str)] + rest
 
-    def _pull(self, key: str) -> Column:
-        return list(map(dict.get, self.items, repeat(key)))
+    def column(self, key: str) -> Column:
+        """Not to be changed, as each caller gets the same list."""
+        if key not in self._columns:
+            self._columns[key] = list(map(dict.get, self.items, repeat(key)))
+        return self._columns[key]
 
     def get(self, *names: str) -> Column:
         """For each object, the first of these folded names that it has."""
-        columns = [self._pull(key) for name in names for key in self.keys if fold(key) == name]
+        columns = [self.column(key) for name in names for key in self.keys if fold(key) == name]
         return first_given(*columns) if columns else [None] * len(self)
+
+    def where(self, wanted: Iterable[object]) -> "Records":
+        return Records(self.source, list(compress(self.items, wanted)))
 
     def inside(self, *names: str) -> "Records":
         """The objects that these hold under a name, alone or in lists."""
@@ -72,7 +80,7 @@ class Records:
         """Every column by its key, with pairs of times, parts and best alternatives opened out."""
         fields: dict[str, Column] = {}
         for key in self.keys:
-            name, column = fold(key), self._pull(key)
+            name, column = fold(key), self.column(key)
             first = next((cell for cell in column if cell is not None), None)
             if name in _RANKED and isinstance(first, list):
                 fields = fields | self.best(name)._own_fields()
@@ -84,22 +92,23 @@ class Records:
                 starts, ends = map(list, zip(*column, strict=True))
                 fields |= {"start": starts, "end": first_given(ends, starts)}
             elif isinstance(first, dict) and (role := role_of(key)):
-                fields[key] = [
-                    _scalar(role.name, cell) if isinstance(cell, dict) else cell for cell in column
-                ]
+                scalar = _name_in if role.name in ("speaker", "recording") else time_in
+                fields[key] = [scalar(cell) if isinstance(cell, dict) else cell for cell in column]
             else:
                 fields[key] = column
         return fields
 
     def _own_fields(self) -> dict[str, Column]:
-        return {key: self._pull(key) for key in self.keys}
+        return {key: self.column(key) for key in self.keys}
 
 
-def _scalar(role: str, cell: dict[Any, Any]) -> Any:
-    """A time or a speaker that is given as an object."""
-    if role in ("speaker", "recording"):
-        return next((cell[key] for key in ("name", "label", "id") if cell.get(key) is not None), cell)
-    if cell.keys() <= {"seconds", "nanos"}:
+def _name_in(cell: dict[Any, Any]) -> Any:
+    return next((cell[key] for key in ("name", "label", "id") if cell.get(key) is not None), cell)
+
+
+def time_in(cell: dict[Any, Any]) -> Any:
+    """A time that is given as an object. One that holds none is returned as it is."""
+    if cell.keys() <= _PROTOBUF_TIME:
         try:
             return float(cell.get("seconds", 0)) + float(cell.get("nanos", 0)) / 1e9
         except (ValueError, TypeError, OverflowError):

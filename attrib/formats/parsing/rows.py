@@ -16,6 +16,8 @@ from attrib.history import History
 UNKNOWN = math.nan
 # In a row's text, what follows this is the punctuation of the token before, and no part of that token.
 APART = "\U000f0000"
+# A file lists single words if this share of so many of its rows are that.
+_SINGLE_WORDS, _SAMPLE = 0.95, 500
 
 
 class Row(NamedTuple):
@@ -45,7 +47,10 @@ class Rows(NamedTuple):
         return len(self.place)
 
     def take(self, which: Array | slice) -> "Rows":
-        return Rows._make([column[..., which] for column in self])
+        if isinstance(which, slice):
+            return Rows._make([column[..., which] for column in self])
+        index = which.nonzero()[0] if which.dtype == bool else which
+        return Rows._make([column.take(index, -1) for column in self])
 
     def compact(self) -> "Rows":
         """Smaller, to wait while other files are read. The places and the recording are gone."""
@@ -176,10 +181,10 @@ def by_level(format: str, rows: Rows) -> Document:
 
 
 def is_word_level(rows: Rows) -> bool:
-    sample = rows.take(slice(None, None, rows.size // 500 + 1))
-    single = sum(len(text.split()) == 1 for text in sample.text)
-    if single < 0.95 * sample.size or len(set(sample.text)) < 2:
+    every = slice(None, None, rows.size // _SAMPLE + 1)
+    texts, times = rows.text[every].tolist(), rows.times[:, every]
+    single = [len(text.split(None, 1)) for text in texts].count(1)
+    if single < _SINGLE_WORDS * len(texts) or len(set(texts)) < 2:
         return False
     # One-word labels on long spans, such as "speech", are segments.
-    long = sample.times[1] > sample.times[0] + 1
-    return bool(2 * long.sum() <= sample.size)
+    return bool(2 * np.count_nonzero(times[1] > times[0] + 1) <= len(texts))

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import compress, count, groupby, pairwise
+from operator import ne
 from typing import Any
 
 from attrib.errors import quote, some
@@ -20,18 +21,22 @@ _SPEAKER = re.compile(
 _RECORDING = re.compile(r"call|meeting|session|conv|episode|file|audio|video|record|interview|clip|wav|media")
 _START = re.compile(r"start|begin|time|onset|stamp")
 _END = re.compile(r"^end|end$|stop|^dur|duration|until|finish")
+_WORD = re.compile(r"\w+")
 _REVISED = re.compile(r"correct|revis|edited|fixed|gold|true|^ref|^hyp|pred")
 # Keys that mark a result as partial, with the values that do.
 _PARTIAL = dict.fromkeys(("final", "isfinal"), ("false", "0"))
 _PARTIAL |= dict.fromkeys(("partial", "ispartial", "interim", "isinterim"), ("true", "1"))
 # A name is a few words at most, and a note is usually more.
 _WORDS_IN_A_NAME = 3
+# So many rows tell whether two columns share most of their words.
+_SAMPLE = 50
 
 
 def audit_unused(source: Source, used: Mapping[str, Cells], unused: Mapping[str, Cells]) -> None:
     """`used` is by role, and `unused` by header."""
     named = named_roles(source)
     chosen = set(named.values())
+    lacking = [role for role in ("start", "speaker", "text") if role not in used]
     unknown = []
     for header, cells in unused.items():
         name = fold(header)
@@ -52,9 +57,11 @@ def audit_unused(source: Source, used: Mapping[str, Cells], unused: Mapping[str,
                 f"unused; use it with --columns {quote(f'{role}={header}')}, "
                 f"or leave it out with --columns {quote(f'ignore={header}')}"
             )
-        if not usual and not all(map(is_time, filter(None, values))) and not name.endswith(("id", "index")):
+        if lacking and not (
+            usual or name.endswith(("id", "index")) or all(map(is_time, filter(None, values)))
+        ):
             unknown.append(header)
-    if unknown and (lacking := [role for role in ("start", "speaker", "text") if role not in used]):
+    if unknown:
         source.notices.append(f"no {' or '.join(lacking)} column was found, and {some(unknown)} went unused")
 
 
@@ -89,7 +96,7 @@ def _parts_recordings(name: str, values: list[str], used: Mapping[str, Cells]) -
     is_named = bool(_RECORDING.search(name)) and not (_START.search(name) or _SPEAKER.search(name))
     if "start" not in used or (is_named and distinct < len(values)):
         return is_named
-    changes = [at for at, (one, other) in enumerate(pairwise(values), 1) if one != other]
+    changes = list(compress(count(1), map(ne, values, values[1:])))
     if len(changes) >= distinct or (distinct == len(values) and not is_named):
         return False
     # Each value has one run of rows. They are recordings if the clock goes back for most new runs.
@@ -129,12 +136,15 @@ def _names_speakers(name: str, values: list[str], *, numeric: bool) -> bool:
 
 def _is_second_text(name: str, values: list[str], texts: Cells) -> bool:
     """Whether it says much the same as the text, though not the same."""
-    shared = total = differing = 0
-    for value, text in zip(values, texts, strict=True):
-        if value and value != text:
-            ours, theirs = (re.findall(r"\w+", str(each).casefold()) for each in (value, text))
-            differing += ours != theirs
-            shared += len(set(ours) & set(theirs))
-            total += max(len(set(ours)), len(set(theirs)))
-    is_named = _REVISED.search(name) and re.search(r"text|transcri|word|^correct(ed|ion)$|^hyp", name)
-    return bool(differing and (is_named or 2 * shared >= total))
+    pairs = [(value, text) for value, text in zip(values, texts, strict=True) if value and value != text]
+    if not (_REVISED.search(name) and re.search(r"text|transcri|word|^correct(ed|ion)$|^hyp", name)):
+        sample = [
+            (set(_words(one)), set(_words(other))) for one, other in pairs[:: len(pairs) // _SAMPLE + 1]
+        ]
+        if sum(2 * len(one & other) - max(len(one), len(other)) for one, other in sample) < 0:
+            return False
+    return any(_words(one) != _words(other) for one, other in pairs)
+
+
+def _words(cell: Any) -> list[str]:
+    return _WORD.findall(str(cell).casefold())

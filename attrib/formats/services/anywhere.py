@@ -107,11 +107,11 @@ def _search(
     below: list[Found] = []
     for key in records.keys if len(path) < _DEEPEST else []:
         name = fold(key)
-        cells = [item.get(key) for item in records.items]
+        cells = records.column(key)
         many = _holds_objects(cells)
-        if name in ignored or any(word in name for word in _ASIDES):
+        if not (many or all(isinstance(cell, dict) for cell in cells)):
             continue
-        if many or all(isinstance(cell, dict) for cell in cells):
+        if name not in ignored and not any(word in name for word in _ASIDES):
             inner = records.inside(name)
             own = {header: objects(column)[inner.owner].tolist() for header, column in handed_down.items()}
             below += _search(inner, (*path, key), own, listed=many) if inner else []

@@ -28,7 +28,7 @@ def read(source: Source, value: dict[str, Any]) -> Document:
     source.notices += [
         f"phrases with the status {each} have no words" for each in sorted({*statuses} - {"Success"})
     ]
-    phrases = Records(source, objects(list(every.items))[objects(statuses) == "Success"].tolist())
+    phrases = every.where(status == "Success" for status in statuses)
     best = phrases.best("nbest") if any(phrases.get("nbest")) else phrases
     text = first_given([each or None for each in best.get("display", "text")], best.get("lexical"))
     segments = read_items(source, _times(phrases) | {"speaker": phrases.get("speaker"), "text": text}).rows
@@ -46,26 +46,32 @@ def read(source: Source, value: dict[str, Any]) -> Document:
 
 def _times(records: Records) -> dict[str, Column]:
     """Times are also given as ISO durations, under keys with no unit."""
-    return {key: cells for key, cells in records.fields.items() if unit_of(key)}
+    return {key: records.column(key) for key in records.keys if unit_of(key)}
 
 
 def _without_doubles(source: Source, phrases: Rows, channel: Array) -> Mask:
-    said: dict[str, set[tuple[float, str]]] = {}
-    for name, start, text in zip(channel, phrases.times[0].tolist(), phrases.text, strict=True):
-        said.setdefault(name, set()).update(
-            (start // _SAME_SECONDS, word) for word in text.casefold().split()
+    names = sorted(set(channel))
+    if len(names) != 2 or not _are_alike(phrases, first := channel == names[0]):
+        return np.ones(phrases.size, bool)
+    if not any(phrases.speaker) and named_roles(source).get("channel") != "ignore":
+        raise source.failure(
+            "both channels hold the same speech, so they are not its speakers; transcribe it as mono "
+            "with diarization, or read one copy with --columns ignore=channel"
         )
-    if len(said) == 2:
-        (name, one), (_, other) = sorted(said.items())
-        if len(one & other) > _SAME_SHARE * max(len(one), len(other)) and _together(phrases, channel == name):
-            if not any(phrases.speaker) and named_roles(source).get("channel") != "ignore":
-                raise source.failure(
-                    "both channels hold the same speech, so they are not its speakers; transcribe it as mono "
-                    "with diarization, or read one copy with --columns ignore=channel"
-                )
-            source.notices.append(f"both channels hold the same speech, so only channel {name} was read")
-            return np.array(channel == name)
-    return np.ones(phrases.size, bool)
+    source.notices.append(f"both channels hold the same speech, so only channel {names[0]} was read")
+    return np.array(first)
+
+
+def _are_alike(phrases: Rows, first: Mask) -> bool:
+    if not _together(phrases, first):
+        return False
+    one, other = _said(phrases.take(first)), _said(phrases.take(~first))
+    return len(one & other) > _SAME_SHARE * max(len(one), len(other))
+
+
+def _said(phrases: Rows) -> set[tuple[float, str]]:
+    periods = zip((phrases.times[0] // _SAME_SECONDS).tolist(), phrases.text, strict=True)
+    return {(period, word) for period, text in periods for word in text.casefold().split()}
 
 
 def _together(phrases: Rows, first: Mask) -> bool:

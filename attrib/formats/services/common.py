@@ -9,8 +9,9 @@ import numpy as np
 
 from attrib.arrays import Array, Ints, Mask
 from attrib.formats.parsing.columns import column_rows, fold, states_unit
+from attrib.formats.parsing.numbers import numbers
 from attrib.formats.parsing.records import Column, by_role, first_given
-from attrib.formats.parsing.rows import NO_ROWS, Document, Rows, by_level, concatenate, objects
+from attrib.formats.parsing.rows import NO_ROWS, Document, Numbering, Rows, by_level, concatenate, objects
 from attrib.formats.parsing.source import Source
 
 _PUNCTUATION = ("punctuation", "punct")
@@ -52,17 +53,13 @@ def read_items(
     if not set(rows.speaker.tolist()).isdisjoint(_NOBODY):
         rows.speaker[np.isin(rows.speaker, _NOBODY)] = ""
     if logs := field(fields, "logprob"):
-        rows.confidence[:] = np.exp(
-            [max(min(x, 0), -99) if isinstance(x, float | int) else np.nan for x in logs]
-        )
+        rows.confidence[:] = np.exp(np.minimum(numbers(logs), 0))
     marks, keep = np.zeros(size, bool), np.ones(size, bool)
     if kinds := field(fields, "type"):
-        kind = objects(kinds)
-        present = set(map(str, kinds))
-        for name in present.intersection(_PUNCTUATION):
-            marks |= kind == name
-        for name in present.intersection(_NO_SPEECH):
-            keep &= kind != name
+        names = Numbering()
+        kind = names.of(list(map(str, kinds)))
+        marks = np.array([name in _PUNCTUATION for name in names])[kind]
+        keep = np.array([name not in _NO_SPEECH for name in names])[kind]
     if status := field(fields, "translationstatus"):
         keep &= objects(status) != "translation"
     if pieces:
@@ -70,13 +67,18 @@ def read_items(
     glued = _continues(cells.get("text", []), rows, pieces) & keep
     index = (keep & ~marks & ~glued).nonzero()[0]
     if len(index) < size:
-        for at in ((marks | glued) & keep).nonzero()[0].tolist():
-            if (word := int(index.searchsorted(at)) - 1) >= 0:
-                rows.text[index[word]] += rows.text[at]
-                if not marks[at]:
-                    rows.times[1, index[word]] = rows.times[1, at]
+        joined = ((marks | glued) & keep).nonzero()[0]
+        _join(rows, index, joined[joined > (index[0] if len(index) else size)], marks)
         rows = rows.take(index)
     return Items(rows, index, headers, states_unit(cells, headers))
+
+
+def _join(rows: Rows, words: Ints, rest: Ints, marks: Mask) -> None:
+    """Add each of the rest to the word before it. A mark leaves the word's end as it is."""
+    host = words[words.searchsorted(rest) - 1]
+    np.add.at(rows.text, host, rows.text[rest])
+    # Of repeated indices the last is kept.
+    rows.times[1, host[~marks[rest]]] = rows.times[1, rest[~marks[rest]]]
 
 
 def _known(speakers: Column) -> Column:
@@ -112,7 +114,7 @@ def nested(format: str, segments: Rows, words: Rows, owner: Ints) -> Document:
     """A segment is a turn. Its words are its text if it has any, and otherwise its own text is."""
     if not words.size:
         return by_level(format, segments)
-    worded, first = np.unique(owner, return_index=True)
+    worded, first = _firsts(owner)
     last = np.append(first[1:], words.size) - 1
     for edge, word in enumerate((first, last)):
         # Words with no times stay inside their segment, and a segment with none spans its words.
@@ -124,14 +126,22 @@ def nested(format: str, segments: Rows, words: Rows, owner: Ints) -> Document:
         segments.times[edge, worded[untimed]] = spanned[untimed]
         segments.measured[edge, worded[untimed]] = ~np.isnan(spanned[untimed])
     labelled = words.speaker != ""
-    holders, earliest = np.unique(owner[labelled], return_index=True)
+    holders, earliest = _firsts(owner[labelled])
     nameless = segments.speaker[holders] == ""
     segments.speaker[holders[nameless]] = words.speaker[labelled][earliest[nameless]]
     words.speaker[~labelled] = segments.speaker[owner[~labelled]]
     words.recording[:] = segments.recording[owner]
-    if (bare := np.setdiff1d(np.arange(segments.size), worded, assume_unique=True)).size:
+    if len(worded) < segments.size:
+        bare = np.delete(np.arange(segments.size), worded)
         words = concatenate([words, segments.take(bare)]).take(np.append(owner, bare).argsort(kind="stable"))
     return beside(format, segments, words)
+
+
+def _firsts(owner: Ints) -> tuple[Ints, Ints]:
+    """The values of an ordered array, and where each first stands."""
+    changes = np.ones(len(owner), bool)
+    changes[1:] = owner[1:] != owner[:-1]
+    return owner[changes], changes.nonzero()[0]
 
 
 def beside(format: str, turns: Rows, words: Rows) -> Document:
@@ -141,5 +151,5 @@ def beside(format: str, turns: Rows, words: Rows) -> Document:
     return Document(
         format,
         turns.take(np.asarray(timed)),
-        words=words if all(words.text) else words.take(words.text != ""),
+        words=words if all(words.text.tolist()) else words.take(words.text != ""),
     )

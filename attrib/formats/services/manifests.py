@@ -21,7 +21,7 @@ def _label_studio(source: Source, tasks: Records) -> Document:
     for number, item in enumerate(tasks.items):
         task = Records(source, [item])
         versions = task.inside("annotations") or task.inside("predictions")
-        kept = Records(source, [each for each in versions.items if not each.get("was_cancelled")])
+        kept = versions.where(not each.get("was_cancelled") for each in versions.items)
         if len(kept) > 1:
             raise source.failure(f"task {number + 1} has {len(kept)} annotations; export one for each task")
         audio = task.inside("data").get("audio", "audiourl", "url", "video") if len(tasks) > 1 else []

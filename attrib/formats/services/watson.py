@@ -20,7 +20,7 @@ def recognises(reply: dict[str, Any]) -> bool:
 def read(source: Source, value: dict[str, Any]) -> Document:
     reply = Records(source, [value])
     results, labels = reply.inside("results"), reply.inside("speakerlabels")
-    best = Records(source, [each for each in results.items if each.get("final", True)]).best("alternatives")
+    best = results.where(each.get("final", True) for each in results.items).best("alternatives")
     timed = _tuples(best, "timestamps", 3)
     if not timed:
         texts = [str(text or "").replace(_HESITATION, "") for text in best.get("transcript")]
