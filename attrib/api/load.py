@@ -1,18 +1,24 @@
 """`attrib.load` and `attrib.load_uem`: read an input once, for several calls."""
 
+from functools import partial
 from typing import Any
 
 from attrib.api.keywords import takes
 from attrib.formats import loading
-from attrib.options import READ
+from attrib.options import READ, Execution
 from attrib.settings import ReadOptions
 from attrib.transcript import Corpus
 
 
-@takes(*READ)
+@takes(*READ, "jobs")
 def load(side: Any, **options: Any) -> Corpus:
     """Read one side: a file, a folder, a list of those, or an object in memory."""
-    return loading.load(side, ReadOptions.of(options))
+    read = partial(loading.load, options=ReadOptions.of(options))
+    if (jobs := Execution.of(options).jobs) is None:
+        return read(side)
+    from attrib.engine.executors import load_all
+
+    return load_all(read, [side], jobs)[0]
 
 
 @takes("encoding")

@@ -3,17 +3,18 @@
 import gc
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from attrib.arrays import Array, Ints, expand
+from attrib.arrays import Ints
 from attrib.errors import InputError, plural, quote, some
 from attrib.formats.assembly.audit import apply_time_unit
-from attrib.formats.assembly.join_files import Part, assemble
+from attrib.formats.assembly.join_files import assemble
+from attrib.formats.assembly.parts import Part, split_by_recording
 from attrib.formats.assembly.turns import to_ticks
 from attrib.formats.assembly.validate import check_times, validate
 from attrib.formats.files import (
@@ -22,11 +23,11 @@ from attrib.formats.files import (
     list_files,
 )
 from attrib.formats.opening import open_source
-from attrib.formats.parsing.rows import Document, Rows
+from attrib.formats.parsing.rows import Rows
 from attrib.formats.parsing.source import Source
 from attrib.formats.readers import uem
 from attrib.formats.readers.detect import SUFFIXES
-from attrib.formats.reading import UNNAMED, Reading, Spread, read_files
+from attrib.formats.reading import UNNAMED, Reading, Spread, read_files, reading_of
 from attrib.option_kinds import is_path
 from attrib.settings import USUAL_READING, ReadOptions
 from attrib.transcript import Corpus
@@ -84,67 +85,31 @@ def _read_objects(side: Any, options: ReadOptions) -> Iterator[Reading]:
             document.silent_recordings = []
             for _, rows in document.filled():
                 rows.recording[:] = ""
-        yield Reading(source, document, recording or UNNAMED, not recording)
+        yield reading_of(source, document, recording or UNNAMED, guessed=not recording)
 
 
-def make_corpus(readings: Iterator[Reading], notices: Sequence[str] = (), **about: Any) -> Corpus:
+def make_corpus(readings: Iterable[Reading], notices: Sequence[str] = (), **about: Any) -> Corpus:
     """`about` has more fields of the corpus."""
     parts: defaultdict[str, list[Part]] = defaultdict(list)
     files_by_notice: defaultdict[str, list[str]] = defaultdict(list)
-    guessed: set[str] = set()
-    stated: set[str] = set()
     for reading in readings:
-        source, document, default, is_guess = (
-            reading.source,
-            reading.document,
-            reading.recording,
-            reading.guessed,
-        )
-        found: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-        for kind, every in document.filled():
-            for recording, rows in split_by_recording(every):
-                found[recording][kind] = rows.compact() if kind == "words" and not document.history else rows
-        for recording in document.silent_recordings or ([] if found else [""]):
-            found.setdefault(recording, {})
-        for recording, kinds in found.items():
-            (guessed if is_guess and not recording else stated).add(recording or default)
-            parts[recording or default].append(
-                Part(
-                    source.name,
-                    Document(
-                        document.format, transcribes=document.transcribes, history=document.history, **kinds
-                    ),
-                )
-            )
-        for notice in dict.fromkeys(source.notices):
-            files_by_notice[notice].append(Path(source.name).name)
+        for part in reading.parts:
+            parts[part.recording].append(part)
+        for notice in dict.fromkeys(reading.source.notices):
+            files_by_notice[notice].append(Path(reading.source.name).name)
+    guessed = frozenset(recording for recording, own in parts.items() if all(part.guessed for part in own))
     transcripts = {}
     for recording in sorted(parts):
-        joined: list[str] = []
-        transcripts[recording] = assemble(recording, parts.pop(recording), joined)
-        for notice in joined:
+        own = parts.pop(recording)
+        transcripts[recording] = own[0].transcript or assemble(own, own[0].notices)
+        for notice in own[0].notices:
             files_by_notice[notice].append(recording)
     told = [f"{some(files, 3)}: {notice}" for notice, files in files_by_notice.items()]
     if len(told) > _MOST_NOTICES:
         told[_MOST_NOTICES:] = [
             f"{plural(len(told) - _MOST_NOTICES, 'more notice')} about the files; `attrib check` lists them"
         ]
-    return Corpus(transcripts, notices=(*notices, *told), guessed_ids=frozenset(guessed - stated), **about)
-
-
-def split_by_recording(rows: Rows) -> Iterator[tuple[str, Rows]]:
-    if not rows.size:
-        return
-    changes = ((rows.recording[1:] != rows.recording[:-1]).nonzero()[0] + 1).tolist()
-    if not changes:
-        yield rows.recording[0], rows
-        return
-    runs: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
-    for start, stop in zip([0, *changes], [*changes, rows.size], strict=True):
-        runs[rows.recording[start]].append((start, stop))
-    for recording, bounds in runs.items():
-        which: Array | slice = slice(*bounds[0]) if len(bounds) == 1 else expand(*np.array(bounds).T)[1]
-        yield recording, rows.take(which)
+    return Corpus(transcripts, notices=(*notices, *told), guessed_ids=guessed, **about)
 
 
 def load_uem(regions: Any, options: ReadOptions = USUAL_READING) -> Uem:

@@ -11,7 +11,7 @@ from attrib.formats.assembly.validate import validate
 from attrib.formats.loading import make_corpus
 from attrib.formats.parsing.source import Source
 from attrib.formats.readers.detect import read_document
-from attrib.formats.reading import Reading
+from attrib.formats.reading import reading_of
 from attrib.formats.writers.disk import file_names, refuse_inputs, write_whole
 from attrib.formats.writers.lines import Transcripts
 from attrib.formats.writers.targets import FORMATS, Format
@@ -62,7 +62,7 @@ def _losses(side: Transcripts, text: str, target: Format, join_gap: int) -> Iter
     source = Source(f"output{target.suffix}", text.removeprefix("\ufeff").replace("\r\n", "\n"))
     document = read_document(source)
     validate(source, document)
-    back = make_corpus(iter([Reading(source, document, next(iter(side), ""), False)]))
+    back = make_corpus([reading_of(source, document, next(iter(side), ""), guessed=False)])
     for recording, old in side.items():
         new = back.get(recording) or back.get("_".join(recording.split()))
         if new is None:

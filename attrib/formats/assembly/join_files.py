@@ -2,22 +2,15 @@
 
 from itertools import combinations
 
-import msgspec
-
 from attrib.errors import InputError, plural, quote
+from attrib.formats.assembly.parts import Part
 from attrib.formats.assembly.turns import transcript_of_turns
 from attrib.formats.parsing.rows import Document, concatenate
 from attrib.transcript import Transcript
 
 
-class Part(msgspec.Struct):
-    """One file's rows for one recording."""
-
-    file: str
-    document: Document
-
-
-def assemble(recording: str, parts: list[Part], notices: list[str]) -> Transcript:
+def assemble(parts: list[Part], notices: list[str]) -> Transcript:
+    recording = parts[0].recording
     where, document = f"{parts[0].file}: recording {recording}", parts[0].document
     if len(parts) > 1:
         _refuse_rivals(recording, parts)

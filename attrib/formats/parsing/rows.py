@@ -164,6 +164,9 @@ class Document(msgspec.Struct):
     def text(self) -> Rows:
         return concatenate([self.segments, self.words])
 
+    def without_rows(self) -> "Document":
+        return Document(self.format, transcribes=self.transcribes, history=self.history)
+
     def filled(self) -> list[tuple[str, Rows]]:
         """Each kind of rows that it has, by the name of its field."""
         kinds = (
