@@ -113,11 +113,10 @@ def expand(low: Ints, high: Ints) -> tuple[Ints, Ints]:
     return owner, np.arange(len(owner)) + (high - ends)[owner]
 
 
-def nearest(ordered: Array, points: Array) -> Ints:
+def nearest(ordered: Ints, points: Ints) -> Ints:
     """For each point, the index of the closest value of a sorted, non-empty array."""
-    after = np.minimum(ordered.searchsorted(points), len(ordered) - 1)
-    before = np.maximum(after - 1, 0)
-    return np.where(points - ordered[before] <= ordered[after] - points, before, after)
+    halfway = ordered[:-1] + (ordered[1:] - ordered[:-1]) // 2
+    return halfway.searchsorted(points)
 
 
 def runs(positions: Ints, breaks: Mask) -> Ints:
@@ -147,9 +146,12 @@ def table(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Array | No
 def heaviest(group: Ints, choice: Ints, weights: Array, groups: int) -> Ints:
     """For each group, the choice with most weight (the lowest on a tie), or -1 if it has none."""
     width = int(choice.max(initial=0)) + 1
-    cell, first = number_keys(group * width + choice, groups * width)
-    first = first[np.lexsort((-choice[first], np.bincount(cell, weights, len(first))))]
-    best = np.full(groups, -1)
-    # Of repeated indices the last is kept, and that is the heaviest.
-    best[group[first]] = choice[first]
-    return best
+    cell = group * width + choice
+    if groups * width > _DENSE * len(cell):
+        cell, _ = number_keys(cell)
+    weight = np.bincount(cell, weights)[cell]
+    leads = (weight == most_by(group, weight, groups)[group]).nonzero()[0]
+    # Counted down from the width, so that the most is the lowest choice.
+    lowest: Ints = width - most_by(group[leads], width - choice[leads], groups)
+    lowest[lowest == width] = -1
+    return lowest

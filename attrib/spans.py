@@ -44,19 +44,20 @@ def union_by(spans: Ints, group: Ints, gap: int = 0) -> tuple[Ints, Ints]:
     return keys - merged_group * STRIDE, merged_group
 
 
-def depth(spans: Ints, points: Ints) -> Ints:
-    """How many spans hold each point. A span holds its start and not its end."""
-    starts, ends = np.sort(spans)
-    held: Ints = starts.searchsorted(points, "right") - ends.searchsorted(points, "right")
-    return held
+def holds(spans: Ints, points: Ints) -> Mask:
+    """Whether any span holds each point. A span holds its start and not its end."""
+    edges_passed = union(spans).T.ravel().searchsorted(points, "right")
+    return (edges_passed & 1).astype(bool)
 
 
 def difference(spans: Ints, holes: Ints) -> Ints:
     if not holes.size:
         return union(spans)
-    cuts = np.sort(np.concatenate((spans, holes), axis=None))
-    pieces = np.array((cuts[:-1], cuts[1:]))
-    return union(pieces[:, (depth(spans, pieces[0]) > 0) & (depth(holes, pieces[0]) == 0)])
+    (starts, ends), (hole_starts, hole_ends) = union(spans), holes.compress(lengths(holes) > 0, axis=1)
+    # What is left is what lies in neither a hole nor a gap between the spans.
+    far = np.iinfo(np.int64).max // 2
+    outside = union(np.hstack(([-far], ends, hole_starts, starts, [far], hole_ends)).reshape(2, -1))
+    return np.array((outside[1, :-1], outside[0, 1:]))
 
 
 def covered(disjoint: Ints, spans: Ints) -> Ints:

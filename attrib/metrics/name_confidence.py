@@ -139,13 +139,14 @@ def _chance_of_largest(shape: Floats) -> Floats:
     """
     shape = np.maximum(shape / np.maximum(shape.max(axis=1, keepdims=True) / 100, 1), _PRIOR)
     most = shape.max(axis=1)
-    root = (most + 6 * np.sqrt(most) + 8)[:, None] ** 0.25 * _GRID
-    # Share by row by grid point. It is the measure's largest array, so each step works in place.
-    mass = (4 * shape.T[:, :, None] - 1) * np.log(root)
-    mass -= np.square(root * root)
-    mass -= mass.max(axis=2, keepdims=True)
+    root = (most + 6 * np.sqrt(most) + 8) ** 0.25 * _GRID[:, None]
+    # Grid point by share by row. It is the measure's largest array, so each step works in place.
+    mass = np.log(root)[:, None] * (4 * shape.T - 1).copy()
+    mass -= np.square(root * root)[:, None]
+    mass -= mass.max(axis=0)
     np.exp(np.maximum(mass, -40, out=mass), out=mass)
-    mass /= mass.sum(axis=2, keepdims=True)
-    below = (mass[1:].cumsum(axis=2) - mass[1:] / 2).prod(axis=0)
-    chance: Floats = (mass[0] * below).sum(axis=1)
+    below = mass.cumsum(axis=0)
+    whole = below[-1].prod(axis=0)
+    below -= mass / 2
+    chance: Floats = (mass[:, 0] * below[:, 1:].prod(axis=1)).cumsum(axis=0)[-1] / whole
     return chance

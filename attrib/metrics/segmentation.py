@@ -10,7 +10,7 @@ from attrib.arrays import Ints
 from attrib.matching.joins import Joins
 from attrib.metrics.counts import Counts, derive, ratio
 from attrib.metrics.measure import Field, Measure, Needs
-from attrib.spans import SECOND, depth, lengths, union, union_by
+from attrib.spans import SECOND, holds, lengths, union, union_by
 
 # A person's pause of under half a second is no change of speaker.
 _LONGEST_BRIDGED_PAUSE = SECOND // 2 - 1
@@ -42,7 +42,7 @@ def segmentation(joins: Joins) -> Segmentation:
     bridged, _ = union_by(said, people, _LONGEST_BRIDGED_PAUSE)
     speech, starts = union(bridged), joins.counted_time.cuts[:-1]
     heard_edges = _edges_passed(heard, starts)
-    compared = (depth(speech, starts) > 0) & (heard_edges > 0) & (heard_edges < heard.size)
+    compared = holds(speech, starts) & (heard_edges > 0) & (heard_edges < heard.size)
     durations = joins.durations["annotated"] * compared
     said_segment, heard_segment = _edges_passed(bridged, starts), heard_edges + _edges_passed(speech, starts)
     # Both numberings only rise, so their sum changes whenever either does.

@@ -14,7 +14,7 @@ from attrib.arrays import NO_INTS, Floats, Groups, Ints, heaviest, nearest
 from attrib.matching.clock.fit import Clock
 from attrib.matching.clock.votes import Edges, make_edges
 from attrib.matching.time.batch import Batch
-from attrib.spans import SECOND, STRIDE, depth, lengths
+from attrib.spans import SECOND, STRIDE, holds, lengths
 from attrib.transcript import Turns
 
 # Seconds: how far an edge typically lies from its partner, how far round it chance is measured, and how far
@@ -229,7 +229,7 @@ def _comparable(batch: Batch) -> list[Turns]:
     sides = list(zip(batch.turns, (batch.people, batch.labels), strict=True))
     kept = [np.ones(len(turns.speaker), bool) for turns in batch.turns]
     if batch.scope.uem is not None:
-        kept[0] = depth(batch.scope.uem, batch.turns.reference.times.sum(axis=0) // 2) > 0
+        kept[0] = holds(batch.scope.uem, batch.turns.reference.times.sum(axis=0) // 2)
     recordings = [speakers.group[turns.speaker] for turns, speakers in sides]
     has_both = np.all(
         [np.bincount(*each, len(batch.members)) for each in zip(recordings, kept, strict=True)], axis=0

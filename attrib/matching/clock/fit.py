@@ -57,14 +57,16 @@ class Clock(NamedTuple):
 
     def is_faulty(self, times: Ints) -> bool:
         """Whether it is materially off anywhere among times that are in order."""
-        return bool(self.jumps) or bool(abs(self.error_at(times[[0, -1]] / SECOND)).max() >= SMALLEST_JUMP)
+        ends = (self.offset + (self.slope or 0.0) * times.item(at) / SECOND for at in (0, -1))
+        return bool(self.jumps) or max(map(abs, ends)) >= SMALLEST_JUMP
 
     def corrected(self, spans: Ints) -> Ints:
         """Hypothesis times moved to the reference's clock."""
         rate, seconds = 1 + (self.slope or 0.0), spans / SECOND
-        shift, level = np.full(seconds.shape, self.offset), self.offset
+        shift: Floats | float = self.offset
+        level = self.offset
         for at, size in self.jumps:
-            shift += size * (seconds >= at * rate + level + size / 2)
+            shift = shift + size * (seconds >= at * rate + level + size / 2)
             level += size
         moved: Ints = np.rint((seconds - shift) / rate * SECOND).astype(np.int64)
         np.maximum(moved[1], moved[0], out=moved[1])
@@ -73,8 +75,9 @@ class Clock(NamedTuple):
 
 def median(values: Floats) -> float:
     """np.median at a fifth of its overhead."""
-    ordered = np.sort(values)
-    return float(ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
+    ordered, size = values.copy(), len(values)
+    ordered.sort()
+    return (ordered.item(size // 2) + ordered.item((size - 1) // 2)) / 2
 
 
 def steady_clock(times: Floats, errors: Floats) -> Clock | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from attrib.arrays import Array, Floats, Ints, expand, table
-from attrib.spans import SECOND, STRIDE, depth, lengths, union_by
+from attrib.spans import SECOND, STRIDE, holds, lengths, union_by
 from attrib.transcript import Turns
 
 _WINDOW = 30.0
@@ -52,7 +52,7 @@ def make_edges(turns: Turns, unit: float = 1.0) -> Edges:
     )
     # An edge beside silence does not depend on the labels being right.
     beside = times + np.array([[-1], [1]]) * int(_BESIDE * second)
-    return Edges(times, speaker, weight * np.where(depth(times, beside) == 0, 1, _AMID_SPEECH))
+    return Edges(times, speaker, weight * np.where(holds(times, beside), _AMID_SPEECH, 1))
 
 
 def likeliest_lags(said: Edges, heard: Edges, ratio: float) -> list[float]:

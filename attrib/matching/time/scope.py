@@ -7,7 +7,7 @@ import numpy as np
 from attrib.arrays import Ints, Mask
 from attrib.matching.time.join import TimeJoin
 from attrib.settings import Settings
-from attrib.spans import NO_SPANS, SECOND, depth, ticks
+from attrib.spans import NO_SPANS, SECOND, holds, ticks
 from attrib.transcript import Transcript, Turns
 
 SILENCE, SINGLE, OVERLAP = range(3)
@@ -52,8 +52,8 @@ class Scope(NamedTuple):
         return stages
 
     def holds_words(self, middles: Ints) -> Mask:
-        kept: Mask = depth(self.marked, middles) == 0
-        return kept if self.uem is None else kept & (depth(self.uem, middles) > 0)
+        kept = ~holds(self.marked, middles)
+        return kept if self.uem is None else kept & holds(self.uem, middles)
 
     def regions(self, join: TimeJoin) -> Ints:
         """Per slice: silence, single or overlap, by the distinct speakers of the reference."""
