@@ -68,6 +68,11 @@ class Judged(NamedTuple):
             merit -= JUMP_PRICE if min(sides) >= JUMP_PRICE and abs(size) > PAIRED else _UNSUPPORTED
         return merit
 
+    @property
+    def best_stretch(self) -> float:
+        """The evidence of the part of the recording that supports it most."""
+        return float((self.so_far - np.minimum.accumulate(np.minimum(self.so_far, 0))).max())
+
     def errors(self, reach: float = PAIRED) -> tuple[Floats, Floats]:
         """The times of the paired edges, and their errors."""
         paired = (self.pairing.apart <= reach).nonzero()[0]

@@ -118,7 +118,7 @@ def _search(said: Reference, given: Judged) -> Judged:
             if _SAME_UNIT[0] < ratio < _SAME_UNIT[1]
             else make_edges(Turns(heard.times, heard.speaker), ratio)
         )
-        for found in _candidates(said, edges, ratio):
+        for found in _candidates(said, edges, ratio, price):
             if found.merit > max(best.merit, to_beat):
                 best = found
             if _holds(best) and not best.clock.jumps and best.merit > max(to_beat, said.found.sum()):
@@ -128,10 +128,13 @@ def _search(said: Reference, given: Judged) -> Judged:
     return best
 
 
-def _candidates(said: Reference, heard: Edges, ratio: float) -> Iterator[Judged]:
+def _candidates(said: Reference, heard: Edges, ratio: float, price: float) -> Iterator[Judged]:
     """The likeliest constant lag, and then lags that drift or jump near it."""
     clocks = (Clock(lag * ratio, ratio - 1 or None) for lag in likeliest_lags(said.edges, heard, ratio))
     steady = max((said.judge(heard, clock) for clock in clocks), key=_merit)
+    # Whatever else is wrong, the right ratio fits some stretch at a constant lag.
+    if ratio != 1 and steady.best_stretch < price:
+        return
     yield (found := _refine(said, steady))
     yield _with_a_jump(said, found)
     if len(said.times) < _FEWEST_WANDERING:
@@ -162,13 +165,16 @@ def _ratios(said: Edges, heard: Edges) -> list[float]:
 
 def _refine(said: Reference, rough: Judged) -> Judged:
     """Fit a clock to the edges that pair on a rough one."""
-    found, heard = rough, rough.heard
+    found, heard, fitted = rough, rough.heard, None
     for reach in _REACHES:
-        errors = found.errors(reach)
-        if (clock := steady_clock(*errors) or fit_clock(*errors)) is None:
+        times, errors = found.errors(reach)
+        if fitted is not None and np.array_equal(errors, fitted):
+            continue
+        if (clock := steady_clock(times, errors) or fit_clock(times, errors)) is None:
             return found
         if found is rough or clock != found.clock:
             found = said.judge(heard, clock)
+        fitted = errors
     # Chance pairs can line up into a step, so each jump has to earn its place.
     while 0 < len(found.clock.jumps) <= _MOST_TESTED_JUMPS:
         simpler = max((said.judge(heard, each) for each in _with_one_piece_fewer(found.clock)), key=_merit)

@@ -18,7 +18,8 @@ _JUMP_COST = 9.0
 _REACH, _DRIFT, _MOST_REACH = 120, 0.02, 400
 # These bound the work: a longer recording gets coarser lags, and past 12 hours only a constant one.
 _MOST_LAGS, _MOST_WINDOWS = 1_000_000, 1440
-_PEAKS = 5
+# At most so many peaks are tried, each with this share of the highest one's votes.
+_PEAKS, _RIVAL_PEAK = 5, 0.85
 # Per window.
 _MOST_VOTERS = 12
 # Seconds: pauses that do not part a turn, how far beside an edge silence is looked for, and the length of
@@ -68,9 +69,11 @@ def likeliest_lags(said: Edges, heard: Edges, ratio: float) -> list[float]:
 
     votes = np.fft.irfft((spectrum(mine, said.weight).conj() * spectrum(theirs, heard.weight)).sum(axis=0))
     votes += (np.roll(votes, 1) + np.roll(votes, -1)) / 2
-    peaks = []
+    peaks, least = [], _RIVAL_PEAK * votes.max()
     for _ in range(_PEAKS):
         peak = int(votes.argmax())
+        if votes[peak] < least:
+            break
         votes[np.arange(peak - 2, peak + 3) % size] = 0
         peaks.append(peak - size if peak > np.ptp(theirs) / step + 2 else peak)
     return [float(peak * step + theirs.min() - mine.min()) for peak in peaks]
