@@ -6,7 +6,8 @@ import numpy as np
 
 from attrib.arrays import Ints, Mask, heaviest, runs, table
 from attrib.matching.assignment import inverse
-from attrib.matching.words.alignment import Alignment, edit_distance
+from attrib.matching.words.alignment import Alignment
+from attrib.matching.words.edits import edit_distance
 from attrib.matching.words.join import equal_to_partner, gain_of
 from attrib.matching.words.whoever import Ordered
 from attrib.metrics.counts import Rate, derive, ratio

@@ -1,23 +1,18 @@
-"""Word alignments with no time limit: ignoring speakers (WER), or speaker by speaker (cpWER)."""
+"""The cpWER alignment: each person's words against their label's, with no time limit."""
 
-from collections.abc import Iterable
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from attrib import limits
-from attrib.arrays import Array, Ints, expand
-from attrib.errors import TooLargeError
+from attrib.arrays import Array, Ints
 from attrib.matching.assignment import Orders, best_mapping_within
 from attrib.matching.words.bounds import words_in_common
+from attrib.matching.words.edits import as_string, best_edits, edit_distance, paired
 from attrib.text.words import Words
 
 if TYPE_CHECKING:
     from rapidfuzz.distance import Editops
-
-# Long texts that mostly agree are quickest in a narrow band, which rapidfuzz widens as it must.
-_LONG_TEXT, _FIRST_BAND = 4000, 500
 
 
 class Alignment(NamedTuple):
@@ -43,22 +38,9 @@ class StreamEdits(NamedTuple):
         return gain - equal, equal
 
 
-def as_string(tokens: Array) -> str:
-    """A character per word, which is the form that rapidfuzz is fastest on."""
-    return str(tokens.astype("<u4").data, "utf-32-le", "surrogatepass")
-
-
 def speaking_orders(reference: Words, hypothesis: Words, shape: tuple[int, int]) -> Orders:
     """What settles a tie between mappings, as in meeteval."""
     return lambda: (reference.first_heard(shape[0]), hypothesis.first_heard(shape[1]))
-
-
-def align_in_order(reference: Ints, hypothesis: Ints) -> Ints:
-    """Partners for two sequences of tokens."""
-    mine, theirs = _paired([(_edits(as_string(reference), as_string(hypothesis)), 0, 0)])
-    partner = np.full(len(reference), -1)
-    partner[mine] = theirs
-    return partner
 
 
 def align_streams(
@@ -76,7 +58,7 @@ def edit_streams(
 
     def edits(person: int, label: int) -> "Editops":
         if (person, label) not in aligned:
-            aligned[person, label] = _edits(said[person], heard[label])
+            aligned[person, label] = best_edits(said[person], heard[label])
         return aligned[person, label]
 
     def gains(people: Ints, labels: Ints) -> Array:
@@ -99,65 +81,14 @@ def edit_streams(
 
 def pair_off(reference: Words, hypothesis: Words, shape: tuple[int, int], found: StreamEdits) -> Alignment:
     said_at, heard_at = reference.stream_bounds(shape[0]), hypothesis.stream_bounds(shape[1])
-    labels = found.mapping.tolist()
-    mine, theirs = _paired(
-        (edits, said_at[person], heard_at[labels[person]]) for person, edits in found.edits.items()
-    )
     partner = np.full(len(reference), -1)
-    partner[reference.streams[mine]] = hypothesis.streams[theirs]
+    for person, edits in found.edits.items():
+        mine, theirs = paired(edits)
+        first, other_first = said_at[person], heard_at[found.mapping[person]]
+        partner[reference.streams[first:][mine]] = hypothesis.streams[other_first:][theirs]
     return Alignment(partner, found.mapping)
 
 
 def _texts(side: Words, speakers: int) -> list[str]:
     text = as_string(side.token[side.streams])
     return [text[start:stop] for start, stop in pairwise(side.stream_bounds(speakers))]
-
-
-def edit_distance(said: str, heard: str, expected: int | None = None) -> int:
-    from rapidfuzz.distance import Levenshtein
-
-    longer = max(len(said), len(heard))
-    most = limits.EDIT_WORK // longer if _may_pass_limit(said, heard) else longer
-    distance = Levenshtein.distance(said, heard, score_cutoff=most, score_hint=expected or _first_band(said))
-    if distance > most:
-        raise TooLargeError(
-            f"a text of {longer:,} words or characters has more than {most:,} errors to align"
-        )
-    return distance
-
-
-def _may_pass_limit(said: str, heard: str) -> bool:
-    return len(said) * len(heard) > limits.EDIT_WORK
-
-
-def _first_band(said: str) -> int | None:
-    return _FIRST_BAND if len(said) > _LONG_TEXT else None
-
-
-def _edits(said: str, heard: str) -> "Editops":
-    from rapidfuzz.distance import Levenshtein
-
-    expected = edit_distance(said, heard) if _may_pass_limit(said, heard) else _first_band(said)
-    return Levenshtein.editops(said, heard, score_hint=expected)
-
-
-def _paired(texts: "Iterable[tuple[Editops, int, int]]") -> tuple[Ints, Ints]:
-    """The positions that pair on each side, given the edits of some texts and where each side's begins."""
-    runs: list[int] = []
-    for edits, first, other_first in texts:
-        start = other_start = 0
-        # rapidfuzz's stubs give these five fields, and they have three.
-        steps: list[Any] = edits.as_list()
-        for kind, at, other in steps:
-            if kind != "replace":
-                runs += first + start, first + at, other_first + other_start
-                start, other_start = (at + 1, other) if kind == "delete" else (at, other + 1)
-        runs += first + start, first + edits.src_len, other_first + other_start
-    return along_runs(np.array(runs, np.int64))
-
-
-def along_runs(runs: Ints) -> tuple[Ints, Ints]:
-    """Every pair of positions in some runs. Each is a start, a stop, and the other side's start."""
-    starts, stops, others = runs.reshape(-1, 3).T
-    run, mine = expand(starts, stops)
-    return mine, mine + (others - starts)[run]

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from attrib.arrays import NO_INTS, Ints, running_total
-from attrib.matching.words.alignment import align_in_order
+from attrib.matching.words.edits import align_in_order
 
 # The alternatives at one place in the reference, as numbered words. Plain words are a slot with one.
 Slot = list[Ints]

@@ -10,7 +10,7 @@ import numpy as np
 
 from attrib.arrays import Ints, Mask, expand, running_total
 from attrib.matching.assignment import inverse
-from attrib.matching.words.alignment import align_in_order
+from attrib.matching.words.edits import align_in_order
 from attrib.matching.words.join import with_best_mapping
 from attrib.matching.words.openings import openings_of, promising
 from attrib.sides import Sides

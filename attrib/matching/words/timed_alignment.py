@@ -11,9 +11,10 @@ import numpy as np
 
 from attrib.arrays import Array, Ints, expand
 from attrib.matching.assignment import best_mapping_within
-from attrib.matching.words.alignment import Alignment, align_in_order, along_runs, as_string, speaking_orders
+from attrib.matching.words.alignment import Alignment, speaking_orders
 from attrib.matching.words.banded import align_in_band
 from attrib.matching.words.bounds import timed_gain_bounds
+from attrib.matching.words.edits import align_in_order, as_string
 from attrib.spans import STRIDE, lengths
 from attrib.text.words import Words
 
@@ -163,9 +164,10 @@ def _without_collar(streams: _Streams, pieces: _Pieces) -> Ints:
         for run in LCSseq.editops(heard[low:high], said[first:stop] + end).as_matching_blocks()[:-1]:
             start = first + run.b
             runs += start, start + run.size, low + run.a
-    mine, theirs = along_runs(np.array(runs, np.int64) >> 1)
+    starts, stops, others = np.fromiter(runs, np.int64).reshape(-1, 3).T // 2
+    which, mine = expand(starts, stops)
     partner = np.full(len(streams.said), -1)
-    partner[mine] = theirs
+    partner[mine] = mine + (others - starts)[which]
     return partner
 
 

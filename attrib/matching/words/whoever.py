@@ -11,7 +11,8 @@ import numpy as np
 
 from attrib.arrays import Ints, Mask, running_total
 from attrib.matching.assignment import inverse
-from attrib.matching.words.alignment import Alignment, align_in_order
+from attrib.matching.words.alignment import Alignment
+from attrib.matching.words.edits import align_in_order
 from attrib.matching.words.join import (
     amid_matches,
     equal_nearby,
