@@ -101,7 +101,7 @@ def _pieces(joins: Joins, dealt: Side, order: Ints, bounds: Ints, *, timed: bool
         else None
     )
     other = joins.words[dealt.other]
-    stream_bounds = running_total(np.bincount(other.speaker, minlength=joins.shape[dealt.other]))
+    stream_bounds = np.array(other.stream_bounds(joins.shape[dealt.other]))
     return (
         Pieces(joins.words[dealt].token[order], reach[dealt][:, order] if reach else None, bounds),
         Pieces(
@@ -130,10 +130,8 @@ def _most_in_any_order(words: Sides[Words]) -> int:
 
 
 def _measure(name: str, short: str, title: str, dealt: Side, *, timed: bool) -> Measure:
-    needs, sample = (
-        Needs.WORD_TIMES if timed else Needs.WORDS,
-        partial(assigned_errors, dealt=dealt, timed=timed),
-    )
+    needs = Needs.WORD_TIMES if timed else Needs.WORDS
+    sample = partial(assigned_errors, dealt=dealt, timed=timed)
     return headline(Figure(name, f"{title} ({short})", short, "word"), needs, sample, default=False)
 
 

@@ -24,6 +24,8 @@ from attrib.transcript import NO_SPEAKER
 
 # Seconds within which a word must be right for good to count as in time.
 IN_TIME = 2.0
+# Rows of `WordDelays.seconds`, after the first delay.
+_STABLE, _SPEAKER, _FINAL = 1, 2, 3
 
 
 class Delay(Record, frozen=True):
@@ -112,12 +114,16 @@ def live_sample(joins: Joins) -> Sample | None:
         ]
         shown = np.array((played.first_shown, played.stable, played.labelled, played.final))
         seconds[:, mine] = (shown[:, last_token] - said.times[1][mine] / SECOND).round(6)
-        seconds[2, (join.reference_class != CORRECT) | (joins.hypothesis.speakers == (NO_SPEAKER,))] = np.nan
+        seconds[
+            _SPEAKER, (join.reference_class != CORRECT) | (joins.hypothesis.speakers == (NO_SPEAKER,))
+        ] = np.nan
         if not said.estimated:
-            seconds[3, said.streams[:-1][~said.breaks(said.streams, ticks(joins.settings.join_gap))]] = np.nan
+            seconds[_FINAL, said.streams[:-1][~said.breaks(said.streams, ticks(joins.settings.join_gap))]] = (
+                np.nan
+            )
     in_overlap = joins.regions_at(said.middle) >= OVERLAP if clocked.any() else clocked
     delays = WordDelays(seconds, clocked, in_overlap)
-    people = np.split(said.streams, np.bincount(said.speaker, minlength=joins.shape[0]).cumsum()[:-1])
+    people = np.split(said.streams, said.stream_bounds(joins.shape[0])[1:-1])
     return Sample(
         delays,
         Erasure(played.erased, played.words),
@@ -150,7 +156,7 @@ def _delays(delays: WordDelays, which: Array | slice) -> Delays:
         speaker_delay=speaker,
         final_delay=final,
         covered=ratio(stable.words if stable else 0, seconds.shape[1]) if clocked else None,
-        late=Share(clocked - int((seconds[1] <= IN_TIME).sum()), clocked) if clocked else None,
+        late=Share(clocked - int((seconds[_STABLE] <= IN_TIME).sum()), clocked) if clocked else None,
     )
 
 

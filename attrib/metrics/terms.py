@@ -60,7 +60,7 @@ class Mentions(NamedTuple):
 @lru_cache(maxsize=1 << 17)
 def _kind_of(word: str, language: str) -> int:
     plain = "".join(basic(word))
-    if re.search(r"\d", plain) or (
+    if any(map(str.isdecimal, plain)) or (
         is_number_word(plain, language) and (language == "en" or values_of([plain], language) != [1])
     ):
         # Outside English, "one" is the article too.
@@ -131,7 +131,7 @@ def _judge_by_value(mentions: Mentions, joins: Joins, is_number: Mask) -> None:
     doubtful = (mentions.kind == _NUMBER) & (~mentions.recovered | stray[first - 1] | stray[last + 1])
     if not doubtful.any():
         return
-    spellings = np.array(joins.lexicon.spellings(), object)
+    spellings = joins.lexicon.array()
     phrase = _phrases(heard)
     for at in doubtful.nonzero()[0].tolist():
         mine = slice(mentions.start[at], mentions.stop[at])
@@ -150,9 +150,8 @@ def _judge_by_value(mentions: Mentions, joins: Joins, is_number: Mask) -> None:
             )
             # A further number beside it is no change to this one.
             values = iter(values_of(given, language))
-            same = all(value in values for value in values_of(wanted, language)) and _letters(
-                wanted
-            ) in "".join(given)
+            same = all(value in values for value in values_of(wanted, language))
+            same = same and _letters(wanted) in "".join(given)
             mentions.recovered[at] = same
             mentions.right_speaker[at] = same and (heard.speaker[theirs] == join.mapping[person]).all()
             mentions.became[at] = " ".join(given)
@@ -180,7 +179,7 @@ def term_findings(joins: Joins) -> list[Finding]:
         return []
     said, heard = joins.words
     order = said.streams
-    spellings = np.array(joins.lexicon.spellings(), object)
+    spellings = joins.lexicon.array()
     written, person = spellings[said.token[order]].tolist(), said.speaker[order].tolist()
     partner = joins.word_join.partner[order]
     # The added last entry stands for "no partner".
@@ -193,7 +192,10 @@ def term_findings(joins: Joins) -> list[Finding]:
     findings = []
     for at, kind, start, stop, recovered, (time, end), around in zip(
         missed.tolist(),
-        *(column[missed].tolist() for column in mentions[:4]),
+        *(
+            column[missed].tolist()
+            for column in (mentions.kind, mentions.start, mentions.stop, mentions.recovered)
+        ),
         times,
         map(slice, lows, highs),
         strict=True,

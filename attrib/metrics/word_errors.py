@@ -74,7 +74,7 @@ def _errors(words: Sides[Words], paired: int, correct: int) -> WordErrors:
 
 
 def cer(words: Sides[Words], aligned: Ordered) -> ErrorRate:
-    spellings = np.array(words.reference.lexicon.spellings(), object)
+    spellings = words.reference.lexicon.array()
     said, heard = (
         spellings[words.reference.token].tolist(),
         spellings[words.hypothesis.token[aligned.order]].tolist(),

@@ -77,8 +77,8 @@ def basic(token: str) -> tuple[str, ...]:
     if "," in text:
         text = pattern(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)").sub(_without_commas, text)
     if "." in text:
-        text = pattern(r"(?<![^\W\d])([^\W\d])\.(?=[^\W\d](?![^\W\d]))").sub(r"\1\0", text)
-        text = text.replace("\0", "")
+        # Initials are one word: "u.s.a."
+        text = pattern(r"(?<![^\W\d])([^\W\d])\.(?=[^\W\d](?![^\W\d]))").sub(r"\1", text)
     # What stays: an apostrophe inside a word, a decimal mark, and the sign of a number.
     kept = (
         r"(?<=[^\s'.,+-])'(?=[^\s'.,+-])|(?<=\d)[.,](?=\d)|(?<![^\s+-])\.(?=\d)|(?<!\S)[+-](?=[$€£¥]?\.?\d)"

@@ -56,7 +56,7 @@ def _atoms(language: str) -> tuple[dict[str, int], re.Pattern[str]]:
 def _value(text: str, language: str) -> int | None:
     """Of a whole number's words, run together."""
     atoms, pattern = _atoms(language)
-    pieces = pattern.findall(text)
+    pieces = pattern.findall(text) if pattern.match(text) else []
     if not pieces or "".join(pieces) != text or _NO_NUMBER in (atoms[pieces[0]], atoms[pieces[-1]]):
         return None
     total = current = 0

@@ -12,7 +12,7 @@ def find_terms(words: Words, settings: Settings) -> Ints:
     """Starts above stops, as positions in the streams."""
     found = []
     if settings.terms:
-        (ranks, lengths), spellings = term_phrases(settings), np.array(words.lexicon.spellings(), object)
+        (ranks, lengths), spellings = term_phrases(settings), words.lexicon.array()
         said, speaker = spellings[words.token[words.streams]].tolist(), words.speaker[words.streams]
         found = sorted(
             (at, ranks[phrase], stop)

@@ -8,7 +8,7 @@ from itertools import accumulate, chain, repeat
 import numpy as np
 
 from attrib import limits
-from attrib.arrays import Ints, Mask, expand, running_total
+from attrib.arrays import Array, Ints, Mask, expand, running_total
 from attrib.errors import InputError
 from attrib.settings import Settings
 from attrib.spans import SECOND, breaks, lengths
@@ -38,6 +38,10 @@ class Lexicon:
 
     def spellings(self) -> list[str]:
         return list(self.numbers)
+
+    def array(self) -> Array:
+        """The spellings, to be indexed by arrays of numbers."""
+        return np.fromiter(self.numbers, object, len(self.numbers))
 
 
 @dataclass(frozen=True)
@@ -170,9 +174,11 @@ def make_words(text: Text, lexicon: Lexicon, settings: Settings) -> Words:
         token = lexicon.number(text.vocabulary).take(text.token)
     else:
         normalizer = whisper_rule() if settings.normalize == "whisper" else own_rule(settings.normalize)
-        token, source = _apply(normalizer, text, text.vocabulary, text.token, source, row_of, lexicon, True)
+        token, source = _apply(
+            normalizer, text, text.vocabulary, text.token, source, lexicon, by_segment=True
+        )
     if rule := optional_rule(settings):
-        token, source = _apply(rule, text, lexicon.spellings(), token, source, row_of, lexicon, False)
+        token, source = _apply(rule, text, lexicon.spellings(), token, source, lexicon, by_segment=False)
     if settings.unit == "characters":
         token, word = _split(list(map(characters, lexicon.spellings())), token, lexicon)
         source = source[word]
@@ -202,10 +208,10 @@ def spread(times: Ints, row: Ints, characters: Ints) -> Ints:
 def _basic_words(text: Text, row_of: Ints, lexicon: Lexicon) -> tuple[Ints, Ints, int]:
     """The words, their tokens, and the number of tokens in tags."""
     pieces = list(map(basic, text.vocabulary))
+    words, source = _split(pieces, text.token, lexicon)
     everything = "".join(text.vocabulary)
     if not any(opener in everything for opener in "[<{("):
-        return *_split(pieces, text.token, lexicon), 0
-    words, source = _split(pieces, text.token, lexicon)
+        return words, source, 0
     inside = np.zeros(len(text.token), bool)
     inside[_long_tags(text, row_of)] = True
     tags = np.array([not token.isalpha() and holds_tag(token) for token in text.vocabulary])
@@ -245,11 +251,12 @@ def _apply(
     spellings: list[str],
     token: Ints,
     source: Ints,
-    row_of: Ints,
     lexicon: Lexicon,
+    *,
     by_segment: bool,
 ) -> tuple[Ints, Ints]:
     """Run a rule over phrases, which end at a pause, and with each segment or else sentence."""
+    row_of = text.row_of()
     order = text.speaker[row_of[source]].argsort(kind="stable")
     row = row_of[source[order]]
     this, following = row[:-1], row[1:]

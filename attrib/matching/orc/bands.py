@@ -6,7 +6,6 @@ within its reach, so a row is kept for those alone. All streams' bands lie end t
 above the one before, so that a single running maximum serves them all.
 """
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -81,14 +80,11 @@ class Bands:
         cell: Ints = self.starts.ravel()[band] + self.column.clip(low, high) - low
         return cell
 
-    def gains(self, segment: int) -> Iterable[Array]:
+    def gains_backward(self, segment: int) -> Array:
+        return self.gains(segment)[::-1, ::-1]
+
+    def gains(self, segment: int) -> Array:
         """Per word of the segment, its gain on each step from one cell to the next."""
-        return self._table(segment)
-
-    def gains_backward(self, segment: int) -> Iterable[Array]:
-        return self._table(segment)[::-1, ::-1]
-
-    def _table(self, segment: int) -> Array:
         if (table := self._kept.get(segment)) is not None:
             return table
         words = slice(self.segments.bounds[segment], self.segments.bounds[segment + 1])
@@ -102,15 +98,14 @@ class Bands:
             )
             allowed = allowed & (start < other_end) & (other_start < end)
         small = ((self.segments.token[words, None] == self.streams.token[passed]) + np.uint8(1)) * allowed
-        made: Array = (small * np.uint8(UNIT)).astype(
-            np.int64 if self.steps <= _MOST_KEPT_GAINS else np.uint8
-        )
+        made: Array = small * np.uint8(UNIT)
         if self.steps <= _MOST_KEPT_GAINS:
-            self._kept[segment] = made
+            # Rows add a table of their own type sooner.
+            made = self._kept[segment] = made.astype(np.int64)
         return made
 
 
-def through(rows: Ints, gains: Iterable[Array]) -> Ints:
+def through(rows: Ints, gains: Array) -> Ints:
     """Rows after a segment's words: each is a shifted maximum, and a running one."""
     # One row is quicker on its own, and a running maximum is quicker into another array.
     done = (rows[0] if len(rows) == 1 < rows.ndim else rows).copy()

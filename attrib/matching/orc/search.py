@@ -47,10 +47,8 @@ def best_assignment(segments: Pieces, streams: Pieces) -> Solution | None:
         return None
     market = Market(Bands(segments, streams, columns))
     market.settle()
-    work, width = (
-        max(_WORK, _WORK_PER_WORD * len(segments.token)) - 3 * _sweep_cost(market.bands),
-        _FIRST_BEAM,
-    )
+    work = max(_WORK, _WORK_PER_WORD * len(segments.token)) - 3 * _sweep_cost(market.bands)
+    width = _FIRST_BEAM
     first = _search(market, 0, 1, work)
     assert first.stream is not None
     best = Solution(first.stream, first.gain, market.bound // UNIT)

@@ -29,8 +29,8 @@ def find_forms(words: Sides[Words], language: str | None, protected: Mask) -> li
     said, heard = words
     if not len(said) or not len(heard):
         return []
-    spellings = np.array(said.lexicon.spellings(), object)
-    openings = openings_of(said.lexicon.spellings())
+    spellings = said.lexicon.array()
+    openings = openings_of(spellings.tolist())
     taken = Sides(protected.copy(), np.zeros(len(heard), bool))
     matches: list[Match] = []
 
@@ -89,34 +89,43 @@ def _matches(runs: Sides[Run], places: Sides[Ints], language: str | None) -> Ite
 def reworded(said: Words, heard: Words, matches: list[Match]) -> Words:
     """The new words are dealt out over the old, and share their times."""
     new, old = (np.concatenate(side) for side in zip(*matches, strict=True))
-    new_size, old_size = np.array([(len(mine), len(theirs)) for mine, theirs in matches]).T
-    match, step = expand(np.zeros_like(new_size), new_size)
-    first = running_total(old_size)[match]
-    host = old[first + step * old_size[match] // new_size[match]]
-    joined = ((step + 1) * old_size[match] - 1) // new_size[match] - step * old_size[match] // new_size[match]
-    joined *= old_size[match] > new_size[match]
-    last = old[first + step * old_size[match] // new_size[match] + joined]
+    first, last = _dealt(matches)
+    host, last_host = old[first], old[last]
     kept = np.delete(np.arange(len(heard)), old)
     order = np.append(kept, host).argsort(kind="stable")
     origin = np.append(kept, host)[order]
     # Tokens that others' words stand between are not quoted together.
-    reach = heard.source[last] - heard.source[host]
+    reach = heard.source[last_host] - heard.source[host]
+    span = np.where(reach == last - first, reach, 0) + 1
     placed = None
     if heard.timed:
-        share = np.bincount(host)[host]
-        place = np.arange(len(host)) - np.maximum.accumulate(
-            np.where(np.append(True, host[1:] != host[:-1]), np.arange(len(host)), 0)
-        )
-        start = heard.times[0][host]
-        length = np.maximum(heard.times[1][last] - start, 0)
-        edges = start + length * (2 * place + np.array([[0], [2], [1]])) // (2 * share)
-        placed = np.hstack((heard.placed[:, kept], edges))[:, order]
+        placed = np.hstack((heard.placed.take(kept, axis=1), _shared_times(heard, host, last_host)))
     return replace(
         heard,
         token=np.append(heard.token[kept], said.token[new])[order],
         source=heard.source[origin],
         row=heard.row[origin],
         speaker=heard.speaker[origin],
-        fixed=placed,
-        span=np.append(np.ones_like(kept), np.where(reach == joined, reach, 0) + 1)[order],
+        fixed=None if placed is None else placed.take(order, axis=1),
+        span=np.append(np.ones_like(kept), span)[order],
     )
+
+
+def _dealt(matches: list[Match]) -> tuple[Ints, Ints]:
+    """For each new word, the first and last old word that it stands for, counted through all the matches."""
+    new_sizes, old_sizes = np.array([(len(mine), len(theirs)) for mine, theirs in matches]).T
+    match, step = expand(np.zeros_like(new_sizes), new_sizes)
+    new, old, start = new_sizes[match], old_sizes[match], running_total(old_sizes)[match]
+    first = start + step * old // new
+    return first, np.where(old > new, start + ((step + 1) * old - 1) // new, first)
+
+
+def _shared_times(heard: Words, host: Ints, last_host: Ints) -> Ints:
+    """Starts, ends and midpoints. New words that have one host divide its time evenly."""
+    at = np.arange(len(host))
+    place = at - np.maximum.accumulate(np.where(np.diff(host, prepend=-1) != 0, at, 0))
+    start = heard.times[0][host]
+    length = np.maximum(heard.times[1][last_host] - start, 0)
+    halves = 2 * place + np.array([[0], [2], [1]])
+    placed: Ints = start + length * halves // (2 * np.bincount(host)[host])
+    return placed

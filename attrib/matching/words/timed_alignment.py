@@ -5,6 +5,7 @@ collar, which is the answer if all its pairs keep to it. The few others, and ver
 aligned within their band.
 """
 
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from attrib.text.words import Words
 _LARGEST_TABLE = 1_000_000
 # A wider band comes of words that share their times. It is too slow to be worth it for the ties alone.
 _WIDEST_BAND = 4000
+# Few enough to keep the arrays in cache, and the times of pairs laid end to end within 64 bits.
+_WORDS_IN_BATCH = 1 << 16
 # Two symbols that stand for no word.
 _ANY, _END = 1, 0
 
@@ -57,10 +60,8 @@ def align_timed(
 ) -> Alignment:
     """The alignment under the best mapping, or a given one."""
     reach = reach_of(reference, collar)
-    said_at, heard_at = (
-        np.array(reference.stream_bounds(shape[0])),
-        np.array(hypothesis.stream_bounds(shape[1])),
-    )
+    said_at = np.array(reference.stream_bounds(shape[0]))
+    heard_at = np.array(hypothesis.stream_bounds(shape[1]))
     found: list[tuple[Ints, Ints]] = []
 
     def align(people: Ints, labels: Ints) -> Array:
@@ -100,10 +101,9 @@ def align_timed(
 
 
 def _batches(said: Ints, heard: Ints) -> list[slice]:
-    """Groups of pairs small enough to keep the arrays in cache and the time keys in range."""
-    group = (said + heard + 1).cumsum() >> 16
+    group = (said + heard + 1).cumsum() // _WORDS_IN_BATCH
     bounds = [0, *((group[1:] != group[:-1]).nonzero()[0] + 1).tolist(), len(group)]
-    return [slice(bounds[at], bounds[at + 1]) for at in range(len(bounds) - 1)]
+    return list(starmap(slice, pairwise(bounds)))
 
 
 def _align(streams: _Streams) -> Ints:
@@ -119,15 +119,19 @@ def _align(streams: _Streams) -> Ints:
         if lengths(band[:, mine]).mean() > _WIDEST_BAND:
             partner[mine] = np.append(theirs, -1)[align_in_order(streams.said[mine], streams.heard[theirs])]
             unsettled[piece] = False
-    moment = streams.middle[partner]
-    too_far = ((partner >= 0) & ((moment < streams.reach[0]) | (moment >= streams.reach[1]))).nonzero()[0]
-    unsettled[pieces.said[1].searchsorted(too_far, "right")] = True
+    unsettled[pieces.said[1].searchsorted(_beyond_collar(streams, partner), "right")] = True
     if unsettled.any():
         _, mine = expand(*pieces.said[:, unsettled])
         partner[mine] = align_in_band(
             streams.said[mine], streams.reach[:, mine], streams.heard, streams.middle, band[:, mine]
         )
     return partner
+
+
+def _beyond_collar(streams: _Streams, partner: Ints) -> Ints:
+    """The words whose partners are out of their reach."""
+    moment, (first, too_late) = streams.middle[partner], streams.reach
+    return np.flatnonzero((partner >= 0) & ((moment < first) | (moment >= too_late)))
 
 
 def _band(streams: _Streams) -> Ints:
