@@ -13,7 +13,7 @@ from pyannote.metrics import detection, diarization, identification
 from attrib.formats.loading import load, load_uem
 from attrib.matching.joins import Joins, Recording
 from attrib.metrics.clustering import clustering
-from attrib.metrics.der import Der, der, scored_errors, slice_errors
+from attrib.metrics.der import Der, der, der_under
 from attrib.metrics.detection import detection as detect
 from attrib.metrics.jer import jer
 from attrib.report.verification import COMPONENTS
@@ -67,7 +67,7 @@ class IdentificationErrorRate(_StandIn, identification.IdentificationErrorRate):
     def _count(self, joins: Joins) -> Components:
         labels = {label: number for number, label in enumerate(joins.speakers.hypothesis)}
         mapping = np.array([labels.get(person, -1) for person in joins.speakers.reference], np.int64)
-        return _speaker_time(scored_errors(joins, slice_errors(joins.counted_time, mapping))[0])
+        return _speaker_time(der_under(joins, mapping)[0])
 
 
 class JaccardErrorRate(_StandIn, diarization.JaccardErrorRate):  # type: ignore[misc]

@@ -70,33 +70,31 @@ def covered(disjoint: Ints, spans: Ints) -> Ints:
 
 
 def starting_inside(
-    spans: Ints, points: Ints, *, strictly: bool = False, below: int | None = None
+    spans: Ints, points: Ints, *, strictly: bool = False, below: int | None = None, found: int = 0
 ) -> tuple[Ints, Ints]:
     """Every (span, point) with the point inside the span, or strictly after its start.
 
     Where all values lie from 0 to `below`, as slices do, counting takes the place of searching.
+    Pairs that the caller has already `found` count towards the limit.
     """
+    order = points.argsort(kind="stable")
     if below is None:
-        order = points.argsort()
         ordered = points[order]
         low = ordered.searchsorted(spans[0], "right" if strictly else "left")
         high = ordered.searchsorted(spans[1])
     else:
-        order = points.argsort(kind="stable")
         earlier = running_total(np.bincount(points, minlength=below))
         low, high = earlier[int(strictly) :][spans[0]], earlier[spans[1]]
+    if found + (high - low).sum() > limits.CROSSINGS:
+        raise TooLargeError(f"more than {limits.CROSSINGS:,} pairs of turns coincide in time")
     span, position = expand(low, high)
     return span, order[position]
 
 
 def crossings(a: Ints, b: Ints, below: int | None = None) -> tuple[Ints, Ints, Ints]:
     """Every pair of a span of `a` and a span of `b` that meet, with the time that they share."""
-    if a.shape[1] * b.shape[1] > limits.CROSSINGS:
-        starts, ends = np.sort(b)
-        if (starts.searchsorted(a[1]) - ends.searchsorted(a[0], "right")).sum() > limits.CROSSINGS:
-            raise TooLargeError(f"more than {limits.CROSSINGS:,} pairs of turns coincide in time")
     a_first, b_second = starting_inside(a, b[0], below=below)
-    b_first, a_second = starting_inside(b, a[0], strictly=True, below=below)
+    b_first, a_second = starting_inside(b, a[0], strictly=True, below=below, found=len(a_first))
     in_a, in_b = np.concatenate((a_first, a_second)), np.concatenate((b_second, b_first))
     shared, other = a.take(in_a, axis=1), b.take(in_b, axis=1)
     np.maximum(shared[0], other[0], out=shared[0])

@@ -1,5 +1,6 @@
 """The command as a process: its start, its streams and its exit status."""
 
+import atexit
 import gc
 import io
 import os
@@ -36,12 +37,17 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     signal.signal(signal.SIGTERM, _raise_terminated)
+    status: list[int] = []
+    # It runs after every later handler, and spares Python taking all its modules and objects apart.
+    atexit.register(lambda: status and os._exit(*status))
     try:
         with _exit_statuses():
             _Guarded("attrib").main(prog_name="attrib")
-    finally:
-        # Spares the collector a last pass over everything at exit.
-        gc.freeze()
+    except SystemExit as leaving:
+        with _exit_statuses():
+            sys.stdout.flush()
+        status.append(int(leaving.code or 0))
+        raise
 
 
 def _raise_terminated(*_: object) -> NoReturn:

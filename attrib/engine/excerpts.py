@@ -60,9 +60,8 @@ def _cut(recording: Recording, settings: Settings) -> Recording:
 def _why_partial(recording: Recording, settings: Settings) -> str | None:
     said, heard = recording.reference, recording.hypothesis
     if said.extent and heard.extent:
-        if _MORE_SPEECH * _speech(said) < _speech(heard) and _typical_turn(
-            heard
-        ) < _OTHER_UNIT * _typical_turn(said):
+        (spoken, turns), (claimed, claims) = _speech(said), _speech(heard)
+        if _MORE_SPEECH * spoken < claimed and claimed * turns < _OTHER_UNIT * spoken * claims:
             return _outside_in_time(Joins(recording, settings))
     elif said.text and heard.text and len(heard.text.token) > 2 * len(said.text.token):
         found = _find(Joins(recording, settings))
@@ -72,13 +71,10 @@ def _why_partial(recording: Recording, settings: Settings) -> str | None:
     return None
 
 
-def _speech(side: Transcript) -> int:
-    turns = side.segments if len(side.segments.speaker) else side.loose_words
-    return int(lengths(turns.times).sum())
-
-
-def _typical_turn(side: Transcript) -> float:
-    return _speech(side) / max(len(side.segments.speaker) or len(side.loose_words.speaker), 1)
+def _speech(side: Transcript) -> tuple[int, int]:
+    """How long its turns last together, and how many they are."""
+    times, speaker, _ = side.segments if len(side.segments.speaker) else side.loose_words
+    return int(np.add.reduce(lengths(times))), len(speaker)
 
 
 def _outside_in_time(joins: Joins) -> str | None:

@@ -10,7 +10,7 @@ from attrib.arrays import Array, Ints, running_total
 from attrib.matching.assignment import inverse
 from attrib.matching.joins import batched, once
 from attrib.matching.time.batch import Batch
-from attrib.matching.time.join import TimeJoin
+from attrib.matching.time.join import TimeJoin, weigh
 from attrib.metrics.counts import Rate
 from attrib.metrics.measure import Figure, Needs, headline
 from attrib.spans import SECOND, TICK_PARTS, lengths
@@ -37,11 +37,15 @@ class Der(Rate, frozen=True):
         return self.missed + self.false_alarm + self.confusion
 
 
+def _parts(people: Array, labels: Array, both: Array, matched: Array) -> Array:
+    """The four PARTS from R, H, min(R, H) and K, whether those are of one slice or summed over many."""
+    return np.array((people, people - both, labels - both, both - matched))
+
+
 def slice_errors(join: TimeJoin, mapping: Ints) -> Ints:
     """The four PARTS, as counts of speakers in each slice."""
     people, labels = join.reference_count, join.hypothesis_count
-    both = np.minimum(people, labels)
-    return np.array((people, people - both, labels - both, both - join.active(join.matches(mapping).times)))
+    return _parts(people, labels, np.minimum(people, labels), join.active(join.matches(mapping).times))
 
 
 @once
@@ -51,11 +55,17 @@ def mapped_errors(batch: Batch) -> Ints:
 
 @batched
 def der(batch: Batch) -> list[Der]:
-    return scored_errors(batch, mapped_errors(batch))
+    return der_under(batch, batch.time_mapping)
 
 
-def scored_errors(batch: Batch, errors: Ints) -> list[Der]:
-    return as_ders(batch.slices.sums(errors * batch.durations["scored"]))
+def der_under(batch: Batch, mapping: Ints) -> list[Der]:
+    join, durations = batch.counted_time, batch.durations["scored"]
+    people, labels, matches = join.reference_count, join.hypothesis_count, join.matches(mapping)
+    said, heard, both = (
+        batch.slices.sums(count * durations) for count in (people, labels, np.minimum(people, labels))
+    )
+    matched = np.bincount(matches.speaker, weigh(matches.times, durations), join.shape[0])
+    return as_ders(_parts(said, heard, both, batch.people.sums(matched)))
 
 
 def as_ders(parts: Array) -> list[Der]:

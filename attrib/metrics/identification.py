@@ -12,7 +12,7 @@ from attrib.matching.joins import Joins, batched
 from attrib.matching.time.batch import Batch
 from attrib.matching.words.alignment import Alignment, align_streams
 from attrib.matching.words.timed_alignment import align_timed
-from attrib.metrics.der import Der, scored_errors, slice_errors
+from attrib.metrics.der import Der, der_under
 from attrib.metrics.measure import Field, Figure, Measure, Needs
 from attrib.metrics.word_errors import WordErrors, word_errors
 from attrib.sides import Sides
@@ -30,7 +30,7 @@ def identification(batch: Batch) -> Sequence[Der | None]:
         gain = time.shared(batch.durations["scored"]) * (people[time.person] & labels[time.label])
         best = batch.best_mapping(time, gain)
         mapping = np.where(people & (best >= 0), best, mapping)
-    return scored_errors(batch, slice_errors(time, mapping))
+    return der_under(batch, mapping)
 
 
 def word_identification(joins: Joins) -> WordErrors | None:

@@ -15,7 +15,7 @@ from attrib.matching.across import Meeting, end_to_end, meeting, numbered
 from attrib.matching.assignment import best_mapping, inverse
 from attrib.matching.words.alignment import align_streams
 from attrib.metrics.counts import Record, pool
-from attrib.metrics.der import Der, der_by_speaker, scored_errors, slice_errors
+from attrib.metrics.der import Der, der_by_speaker, der_under, slice_errors
 from attrib.metrics.measure import Field, Measure, Needs
 from attrib.metrics.word_errors import WordErrors, word_errors_by
 from attrib.settings import Settings
@@ -92,7 +92,7 @@ def _time_errors(
     for joins, (people, labels) in timed:
         here = np.append(inverse(labels, shape[1]), -1)[mapping[people]]
         errors = slice_errors(joins.counted_time, here)
-        totals += scored_errors(joins, errors)
+        totals += der_under(joins, here)
         own = der_by_speaker(joins, here, errors)
         for person, part in zip([*people.tolist(), shape[0]], own, strict=True):
             parts.setdefault(person, []).append(part)

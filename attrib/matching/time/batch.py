@@ -29,9 +29,9 @@ Made = dict[str, Any]
 
 # Recordings begin this far apart, and one that runs past the longest is a batch by itself.
 _PITCH, _LONGEST = 10 * 3600 * SECOND, 4 * 3600 * SECOND
-_TURNS_AT_ONCE = 16_000
+_TURNS_AT_ONCE = 14_000
 # What else a recording costs, counted in turns. The first keeps a batch within half a `spans.STRIDE`.
-_TURNS_FOR_RECORDING, _TURNS_FOR_WORDS = 140, 1000
+_TURNS_FOR_RECORDING, _TURNS_FOR_WORDS = 120, 1000
 
 
 class Batch:
