@@ -40,6 +40,7 @@ def test_an_unfinished_recording_leaves_no_total_and_fails_a_requirement(tmp_pat
 def test_the_most_speakers_score(tmp_path):
     total = attrib.score(*sides(tmp_path, m=range(0, 11 * limits.SPEAKERS, 11)), jobs=1).systems[0].total
     assert (total.der.rate, total.jer.rate, total.speaker_count.reference) == (0, 0, limits.SPEAKERS)
+    assert (total.clustering.purity, total.naming.labels) == (1, limits.SPEAKERS)
 
 
 def test_mapping_without_a_table_gains_as_much(monkeypatch):
