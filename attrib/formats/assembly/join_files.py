@@ -1,12 +1,17 @@
 """The rows that one side has for one recording, from however many files, joined into a transcript."""
 
-from itertools import combinations
+from collections.abc import Iterator
+
+import numpy as np
 
 from attrib.errors import InputError, plural, quote
 from attrib.formats.assembly.parts import Part
 from attrib.formats.assembly.turns import transcript_of_turns
 from attrib.formats.parsing.rows import Document, concatenate
 from attrib.transcript import Transcript
+
+# What a file may give besides a speaker of some name.
+_SEVERAL, _NAMELESS, _ANY = range(3)
 
 
 def assemble(parts: list[Part], notices: list[str]) -> Transcript:
@@ -54,18 +59,32 @@ def _joined(documents: list[Document]) -> Document:
 
 def _refuse_rivals(recording: str, parts: list[Part]) -> None:
     """Files join when they add different things. Two versions of one thing would count it twice."""
-    summaries = []
-    for part in parts:
+    # For each thing given so far, the file that gives it for longest, and until when.
+    latest: dict[tuple[bool, object], tuple[float, int]] = {}
+    for start, end, at, speakers in sorted(_spans(parts), key=lambda span: span[0]):
+        transcribes = parts[at].document.transcribes
+        # Two files of several speakers are rivals, and one that names nobody is the rival of any.
+        gives: list[object] = [*speakers, *([_SEVERAL] if len(speakers) > 1 else [])]
+        nameless = speakers == {""}
+        for thing in (*gives, _ANY if nameless else _NAMELESS):
+            until, other = latest.get((transcribes, thing), (start, at))
+            if until > start:
+                raise InputError(
+                    f"{parts[min(at, other)].file} and {parts[max(at, other)].file} both give "
+                    f"{'words' if transcribes else 'turns'} for recording {recording}; "
+                    "keep one, or if each holds one speaker, name them with --pattern '{recording}_{speaker}'"
+                )
+        for thing in (*gives, _ANY, *([_NAMELESS] if nameless else [])):
+            latest[transcribes, thing] = max(latest.get((transcribes, thing), (end, at)), (end, at))
+
+
+def _spans(parts: list[Part]) -> Iterator[tuple[float, float, int, set[str]]]:
+    """Each part's start, end, index and speakers. One with no times may be anywhere."""
+    for at, part in enumerate(parts):
         rows = part.document.text if part.document.transcribes else part.document.turns
         if rows.size:
-            summaries.append((part, set(rows.speaker), rows.times[0].min(), rows.times[1].max()))
-    for (a, a_speakers, a_start, a_end), (b, b_speakers, b_start, b_end) in combinations(summaries, 2):
-        apart = min(a_end, b_end) - max(a_start, b_start) <= 0
-        several = min(len(a_speakers), len(b_speakers)) > 1
-        clash = several or a_speakers & b_speakers or {""} in (a_speakers, b_speakers)
-        if a.document.transcribes == b.document.transcribes and clash and not apart:
-            what = "words" if a.document.transcribes else "turns"
-            raise InputError(
-                f"{a.file} and {b.file} both give {what} for recording {recording}; "
-                "keep one, or if each holds one speaker, name them with --pattern '{recording}_{speaker}'"
+            start, end = (
+                (-np.inf, np.inf) if np.isnan(rows.times).any() else (rows.times.min(), rows.times.max())
             )
+            if start < end:
+                yield start, end, at, set(rows.speaker.tolist())

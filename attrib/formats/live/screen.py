@@ -44,6 +44,11 @@ class Screen:
         """A segment's whole text so far."""
         self._change(self.line(key), 0, words, len(words) if final else 0)
 
+    def extend(self, key: Hashable, kept: int, words: list[Word]) -> None:
+        """A segment keeps its first words, and these follow them. One that was final stays so."""
+        line = self.line(key)
+        self._change(line, kept, words, kept + len(words) if line.final else 0)
+
     def revise(self, key: Hashable, words: list[Word]) -> None:
         """The same words under other speakers."""
         self._change(line := self.line(key), 0, words, line.final)

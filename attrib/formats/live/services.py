@@ -8,6 +8,8 @@ from attrib.formats.live.words import label, plain, time_of, timed
 from attrib.formats.parsing.columns import fold
 
 Message = dict[str, Any]
+# Soniox's marks for the end of an utterance.
+_ENDPOINTS = ("<end>", "<fin>")
 _MILLISECOND, _TICK = 1e-3, 1e-7
 
 
@@ -129,45 +131,48 @@ def _soniox(screen: Screen, message: Message) -> None:
     pieces = [each for each in message["tokens"] if each.get("translation_status") != "translation"]
     finals = (line.memory or []) + [each for each in pieces if each["is_final"]]
     ended = message.get("finished") or (finals and finals[-1]["text"] in _ENDPOINTS)
-    opens = (
-        at
-        for at in reversed(range(len(finals)))
-        if finals[at]["text"][:1].isspace() or finals[at - 1]["text"] in _ENDPOINTS
-    )
+    opens = (at for at in reversed(range(1, len(finals))) if _opens_word(finals[at - 1], finals[at]))
     cut = len(finals) if ended else next(opens, 0)
-    line.memory = finals[cut:]
-    screen.append(
-        None, _joined(finals[:cut]), _joined(line.memory + [each for each in pieces if not each["is_final"]])
+    line.memory = _joined(finals[cut:])
+    tail = _joined(line.memory + [each for each in pieces if not each["is_final"]])
+    screen.append(None, timed(_joined(finals[:cut]), unit=_MILLISECOND), timed(tail, unit=_MILLISECOND))
+
+
+def _opens_word(before: Message, piece: Message) -> bool:
+    return (
+        piece["text"][:1].isspace()
+        or before["text"] in _ENDPOINTS
+        or piece.get("speaker") != before.get("speaker")
     )
 
 
-_ENDPOINTS = ("<end>", "<fin>")
-
-
-def _joined(pieces: list[Message]) -> list[Word]:
+def _joined(pieces: list[Message]) -> list[Message]:
     words: list[Message] = []
-    closed = True
-    for piece in pieces:
-        if piece["text"] not in _ENDPOINTS:
-            if closed or piece["text"][:1].isspace() or piece.get("speaker") != words[-1].get("speaker"):
-                words.append(dict(piece))
-            else:
-                words[-1] |= {"text": words[-1]["text"] + piece["text"], "end_ms": piece.get("end_ms")}
-        closed = piece["text"] in _ENDPOINTS
-    return timed(words, unit=_MILLISECOND)
+    for at, piece in enumerate(pieces):
+        if piece["text"] in _ENDPOINTS:
+            continue
+        if not words or _opens_word(pieces[at - 1], piece):
+            words.append(piece)
+        else:
+            words[-1] = words[-1] | {"text": words[-1]["text"] + piece["text"], "end_ms": piece.get("end_ms")}
+    return words
 
 
 def _openai(screen: Screen, message: Message) -> None:
     kind, item = message["type"].rpartition(".")[2], message["item_id"]
     line = screen.line(item)
-    text, segments = line.memory or ("", [])
+    # The word that the next delta may continue, and whether timed segments have replaced the deltas.
+    unfinished, segmented = line.memory or ("", False)
+    text = message["transcript"] if kind == "completed" else unfinished + message.get("delta", "")
     if kind == "segment":
-        segments = segments + plain(
-            message["text"], message.get("speaker"), message.get("start"), message.get("end")
-        )
-    text = message["transcript"] if kind == "completed" else text + message.get("delta", "")
-    line.memory = text, segments
-    screen.replace(item, segments or plain(text), final=kind == "completed" or bool(line.final))
+        if words := plain(message["text"], message.get("speaker"), message.get("start"), message.get("end")):
+            screen.extend(item, len(line.words) if segmented else 0, words)
+            segmented = True
+    elif kind == "completed":
+        screen.replace(item, list(line.words) if segmented else plain(text), final=True)
+    elif not segmented:
+        screen.extend(item, len(line.words) - bool(unfinished), plain(text))
+    line.memory = text.split()[-1] if text[-1:].strip() else "", segmented
 
 
 def _vosk(screen: Screen, message: Message) -> None:

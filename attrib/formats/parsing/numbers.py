@@ -63,7 +63,8 @@ def _plain_numbers(cells: Sequence[Any]) -> Floats | None:
     try:
         values = np.fromiter(msgspec.convert(cells, _NUMBERS, strict=False), float, len(cells))
     except (msgspec.ValidationError, UnicodeError):
-        return None
+        # A table's gaps are empty cells.
+        return _plain_numbers([None if cell == "" else cell for cell in cells]) if "" in cells else None
     finite = np.isfinite(values)
     if np.count_nonzero(finite) == len(values):
         return values

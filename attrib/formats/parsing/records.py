@@ -21,6 +21,8 @@ _PARTS = dict.fromkeys(
 )
 _PARTS |= {"segment": "", "value": "", "offsets": "_ms"}
 _RANKED = ("alternatives", "nbest")
+# Each key is a column as long as the list.
+_MOST_KEYS = 1000
 _PROTOBUF_TIME = {"seconds", "nanos"}
 
 
@@ -46,7 +48,18 @@ class Records:
     def keys(self) -> list[str]:
         first = self.items[0] if self.items else {}
         rest = sorted(key for key in set().union(*self.items).difference(first) if isinstance(key, str))
+        if min(len(rest), len(self)) > _MOST_KEYS:
+            raise self.source.failure(
+                f"a list's objects have over {_MOST_KEYS:,} different keys; give them all the same ones"
+            )
         return [key for key in first if isinstance(key, str)] + rest
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for key in self.keys:
+            spellings.setdefault(fold(key), []).append(key)
+        return spellings
 
     def column(self, key: str) -> Column:
         """Not to be changed, as each caller gets the same list."""
@@ -56,7 +69,7 @@ class Records:
 
     def get(self, *names: str) -> Column:
         """For each object, the first of these folded names that it has."""
-        columns = [self.column(key) for name in names for key in self.keys if fold(key) == name]
+        columns = [self.column(key) for name in names for key in self._spellings.get(name, ())]
         return first_given(*columns) if columns else [None] * len(self)
 
     def where(self, wanted: Iterable[object]) -> "Records":

@@ -1,6 +1,7 @@
 """A file's text, and the problems and notices that reading it turns up."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, pairwise
 
 from attrib.errors import InputError
 from attrib.settings import USUAL_READING, ReadOptions
@@ -38,6 +39,11 @@ class Source:
             lines = text[start:stop].removesuffix("\n").split("\n")
             yield number, lines
             start, number = stop, number + len(lines)
+
+    def lines_at(self, offsets: Iterable[int]) -> list[int]:
+        """The line of each of these places in the text, which are in order."""
+        steps = (self.text.count("\n", start, stop) for start, stop in pairwise([0, *offsets]))
+        return list(accumulate(steps, initial=1))[1:]
 
     def problem(self, place: int, message: str) -> None:
         """Note a problem and go on, so that one run finds them all."""

@@ -2,7 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
-from itertools import compress
+from itertools import compress, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -114,9 +114,11 @@ def read_tiers(source: Source, format: str, tiers: list[Tier]) -> Document:
 
 
 def _without_pauses(tier: Tier) -> Tier:
-    rows = tier.rows.take(np.array([not re.fullmatch(_PAUSES, text) for text in tier.rows.text], bool))
+    texts = tier.rows.text.tolist()
+    spoken = set(filterfalse(re.compile(_PAUSES).fullmatch, set(texts)))
+    rows = tier.rows.take(np.array([text in spoken for text in texts], bool))
     # Praat's label is also a word, where a tier lists words.
-    if "silent" in rows.text and not is_word_level(rest := rows.take(rows.text != "silent")):
+    if "silent" in spoken and not is_word_level(rest := rows.take(rows.text != "silent")):
         rows = rows if re.search(r"(?i)\bwords?\b", tier.name) else rest
     return tier._replace(rows=rows)
 

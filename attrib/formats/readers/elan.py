@@ -1,6 +1,7 @@
 """ELAN's .eaf: tiers of annotations that point at time slots, or at other annotations."""
 
 import re
+from functools import cache
 from typing import TYPE_CHECKING
 
 from attrib.errors import quote
@@ -12,6 +13,9 @@ from attrib.formats.parsing.xml_tree import xml_root
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
+
+# Tiers hang on tiers a few deep. A bound keeps a circle of references from running for ever.
+_DEEPEST_REFERENCE = 20
 
 
 def recognises(lines: list[str]) -> bool:
@@ -26,11 +30,8 @@ def read(source: Source) -> Document:
         ids.append(identifier)
         return len(ids) - 1
 
-    def locate(place: int) -> str:
-        at = max(source.text.find(f'_ID="{ids[place]}"'), 0)
-        return f"{source.name}:{source.text.count(chr(10), 0, at) + 1}"
-
-    source.locate = locate
+    lines = cache(lambda: _lines_of_ids(source))
+    source.locate = lambda place: f"{source.name}:{lines().get(ids[place], 1)}"
     slots = {slot.get("TIME_SLOT_ID", ""): slot.get("TIME_VALUE") for slot in root.iter("TIME_SLOT")}
     [values] = seconds(source, list(map(place_of, slots)), {"TIME_VALUE": list(slots.values())})
     time = dict(zip(slots, ((values + _origin(source, root)) / 1000).tolist(), strict=True))
@@ -41,7 +42,7 @@ def read(source: Source) -> Document:
         previous = None
         for annotation in tier.iterfind("ANNOTATION/*"):
             place, anchor = place_of(annotation.get("ANNOTATION_ID", "")), annotation
-            for _ in range(20):
+            for _ in range(_DEEPEST_REFERENCE):
                 anchor = annotations.get(anchor.get("ANNOTATION_REF", "?"), anchor)
             refs = [anchor.get(f"TIME_SLOT_REF{edge}", "?") for edge in (1, 2)]
             text = (annotation.findtext("ANNOTATION_VALUE") or "").strip()
@@ -62,6 +63,13 @@ def read(source: Source) -> Document:
         tier._replace(participant=tier.participant or owners.get(tier.parent or "", "")) for tier in tiers
     ]
     return read_tiers(source, "ELAN", owned)
+
+
+def _lines_of_ids(source: Source) -> dict[str, int]:
+    found = list(re.finditer(r'_ID="([^"]*)"', source.text))
+    lines = source.lines_at(each.start() for each in found)
+    # Of two with one id, the first counts.
+    return {each[1]: line for each, line in zip(found[::-1], lines[::-1], strict=True)}
 
 
 def _origin(source: Source, root: "Element") -> float:

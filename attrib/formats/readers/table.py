@@ -58,7 +58,7 @@ def read(source: Source) -> Document:
     for number, cells in body:
         if len(cells) != len(header) and not _fit(source, number, cells, columns, len(header), separator):
             continue
-        if cells != header and any(cell.strip(" -:") for cell in cells):
+        if cells != header and "".join(cells).strip(" -:"):
             places.append(number)
             rows.append(cells)
     if rows and _is_total(rows[-1], columns):

@@ -1,7 +1,8 @@
 """Praat TextGrids, long or short. Both are one stream of strings and numbers; other text is comment."""
 
 import re
-from itertools import islice, pairwise
+from functools import cache
+from itertools import pairwise
 
 from attrib.errors import plural, quote
 from attrib.formats.parsing.numbers import seconds
@@ -25,11 +26,8 @@ def read(source: Source) -> Document:
     while tokens and not tokens[-1]:
         tokens.pop()
 
-    def locate(token: int) -> str:
-        found = next(islice(pattern.finditer(source.text), max(min(token, len(tokens) - 1), 0), None))
-        return f"{source.name}:{source.text.count(chr(10), 0, found.start(1)) + 1}"
-
-    source.locate = locate
+    lines = cache(lambda: source.lines_at(found.start(1) for found in pattern.finditer(source.text)))
+    source.locate = lambda token: f"{source.name}:{lines()[max(min(token, len(tokens) - 1), 0)]}"
     if '"TextGrid"' not in tokens[:10]:
         raise source.failure(
             "not a TextGrid in Praat's long or short text form; save it with Save as text file", 0
