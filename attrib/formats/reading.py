@@ -57,8 +57,6 @@ class _Outcome(msgspec.Struct):
 def read_files(
     files: list[File], options: ReadOptions, notices: list[str], spread: Spread = map
 ) -> Iterator[Reading]:
-    if options.pattern:
-        compile_pattern(options.pattern)
     groups = [list(group) for _, group in groupby(files, lambda file: (file.path.parts[:-1], file.stem))]
     read = partial(_read_groups, options=options, is_alone=len(files) == 1)
     # Rows are slow to send between processes, and transcripts quick. A pattern's files seldom stand alone.

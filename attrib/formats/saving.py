@@ -97,16 +97,20 @@ def _differences(old: Transcript, new: Transcript, join_gap: int) -> Iterator[st
         and not before.measured.all()
     ):
         yield "which times are only estimates"
-    for name in ("confidence", "speaker_confidence"):
-        if getattr(before, name) is not None and getattr(after, name) is None:
-            yield "confidences"
-            break
-    else:
-        if old.segments.confidence is not None and new.segments.confidence is None:
-            yield "confidences"
+    if any(had and not has for had, has in zip(_confidences(old), _confidences(new), strict=True)):
+        yield "confidences"
     for kind, spans in old.marks.items():
         if kind not in new.marks or not _close(union(spans), union(new.marks[kind])):
             yield f"{kind.replace('_', '-')} spans as such"
+
+
+def _confidences(transcript: Transcript) -> list[bool]:
+    """Whether it has them for its words, their speakers and its turns."""
+    text = transcript.text or NO_TEXT
+    return [
+        each is not None
+        for each in (text.confidence, text.speaker_confidence, transcript.segments.confidence)
+    ]
 
 
 def _spoken_times(text: Text) -> Ints:

@@ -5,10 +5,10 @@ import numpy as np
 from attrib.arrays import Array, running_total
 from attrib.errors import InputError, quote
 from attrib.formats.opening import choice_for, for_this_file
+from attrib.formats.parsing.numbers import UNITS
 from attrib.formats.parsing.rows import Document, Rows
 from attrib.formats.parsing.source import Source
 
-_UNITS = {"s": 1.0, "ms": 1e-3, "cs": 1e-2, "us": 1e-6, "ticks": 1e-7, "min": 60.0}
 # Seconds: no speech is this slow or this fast a word, and no typical turn is this long.
 _SLOWEST_WORD, _FASTEST_WORD, _LONGEST_TURN = 80, 0.012, 500
 # Less than this says nothing of a whole file.
@@ -20,11 +20,11 @@ def apply_time_unit(source: Source, document: Document) -> bool:
     """Returns whether the option had a unit for this file."""
     if (unit := choice_for(source.name, source.options.time_unit)) is None:
         return False
-    if unit.lower() not in _UNITS:
-        raise InputError(f"--time-unit has {quote(unit)}; choose from {', '.join(_UNITS)}")
+    if unit.lower() not in UNITS:
+        raise InputError(f"--time-unit has {quote(unit)}; choose from s, ms, cs, us, ticks, min")
     if not document.unit_known:
         for kind, rows in document.filled():
-            setattr(document, kind, rows._replace(times=rows.times * _UNITS[unit.lower()]))
+            setattr(document, kind, rows._replace(times=rows.times * UNITS[unit.lower()]))
     return True
 
 

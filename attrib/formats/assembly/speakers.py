@@ -4,13 +4,14 @@ import numpy as np
 
 from attrib.arrays import Ints, heaviest, nearest, running_total
 from attrib.errors import some
+from attrib.formats.assembly.turns import to_ticks
 from attrib.formats.parsing.rows import Rows
 from attrib.spans import SECOND, crossings, lengths
 from attrib.text.words import spread
 
 
 def _ticks(rows: Rows) -> Ints:
-    times: Ints = np.rint(rows.times * SECOND).astype(np.int64)
+    times = to_ticks(rows.times)
     # A word of no length must still meet the turn that it lies in.
     times[1] += times[1] == times[0]
     return times
@@ -18,7 +19,7 @@ def _ticks(rows: Rows) -> Ints:
 
 def speakers_from_turns(text: Rows, turns: Rows) -> Rows:
     """Give each word that has no speaker the one whose turns cover most of it, or else the nearest turn's."""
-    if all(text.speaker):
+    if all(text.speaker.tolist()):
         return text
     text = _split_unlabelled(text)
     unlabelled = (text.speaker == "").nonzero()[0]
@@ -43,7 +44,7 @@ def _split_unlabelled(text: Rows) -> Rows:
     words = text.take(row)
     words.text[:] = [word for each in pieces for word in each]
     characters = np.array([len(word) or 1 for word in words.text])
-    words.times[:] = spread(np.rint(text.times * SECOND).astype(np.int64), row, characters)[:2] / SECOND
+    words.times[:] = spread(to_ticks(text.times), row, characters)[:2] / SECOND
     bounds, position = running_total(sizes), np.arange(len(row))
     words.measured[:] &= (position == bounds[row], position == bounds[row + 1] - 1)
     return words

@@ -34,7 +34,7 @@ def estimate_ends(source: Source, rows: Rows) -> None:
     # Words follow one another, where a long turn may go on under someone's "yeah".
     least = np.where(words > 1, _FASTEST * pace * words, 0)
     rows.times[1] = starts + np.where(np.isnan(room), pace * words, room.clip(least, _SLOWEST * pace * words))
-    source.notices.append("there are start times only, so speaker time (DER) cannot be scored")
+    source.notices.append("there are start times only, which give no speaker time (DER)")
 
 
 def rounding_of(starts: Ints) -> int:

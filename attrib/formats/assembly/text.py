@@ -3,6 +3,7 @@
 import sys
 from itertools import chain
 
+import msgspec
 import numpy as np
 
 from attrib import limits
@@ -66,24 +67,19 @@ def _in_order(rows: Rows) -> Rows:
 
 
 def _loose_words(times: Ints, speaker: Ints, loose: Mask) -> Turns:
-    count = np.count_nonzero(loose)
-    # Usually it is all of them or none, and the columns can be shared.
-    return (
-        Turns(times, speaker)
-        if count == len(loose)
-        else Turns(times[:, loose], speaker[loose])
-        if count
-        else NO_TURNS
-    )
+    if not (count := np.count_nonzero(loose)):
+        return NO_TURNS
+    # Usually it is all of them, and the columns can be shared.
+    return Turns(times, speaker) if count == len(loose) else Turns(times[:, loose], speaker[loose])
 
 
 def _text(
     where: str, rows: Rows, speaker: Ints, history: History | None, *, timed: bool
 ) -> tuple[Text, tuple[Choice, ...]]:
-    tokens, row_size, apart, choices = _tokens(rows.text.tolist(), speaker)
-    check_size(where, len(tokens), limits.WORDS, "words")
+    tokens = _tokens(rows.text.tolist(), speaker)
+    check_size(where, len(tokens.words), limits.WORDS, "words")
     numbering = Numbering()
-    token = numbering.of(tokens, np.int32)
+    token = numbering.of(tokens.words, np.int32)
     # Interned, since a corpus repeats most of its vocabulary in every recording.
     vocabulary = list(map(sys.intern, numbering))
     check_size(where, max(map(len, vocabulary), default=0), limits.WORD_CHARACTERS, "characters in one word")
@@ -92,42 +88,41 @@ def _text(
     text = Text(
         vocabulary=vocabulary,
         token=token,
-        row_size=row_size,
+        row_size=tokens.row_size,
         speaker=speaker,
         times=times,
         measured=rows.measured.copy(),
         confidence=given(rows.confidence),
         speaker_confidence=given(rows.speaker_confidence),
         rounding=rounding_of(to_ticks(rows.times[0][rows.measured[0]])) if starts_only else 0,
-        marks_apart=apart,
-        history=history and _placed(history, rows.place.repeat(row_size)),
+        marks_apart=tokens.marks_apart,
+        history=history and _placed(history, rows.place.repeat(tokens.row_size)),
     )
-    return text, choices
+    return text, tokens.choices
 
 
-def _tokens(texts: list[str], speaker: Ints) -> tuple[list[str], Array, Array | None, tuple[Choice, ...]]:
-    """The tokens, how many each row has, the punctuation kept apart from each, and the choices among them."""
-    whole = "".join(texts)
+class _Tokens(msgspec.Struct):
+    words: list[str]
+    row_size: Array
     choices: tuple[Choice, ...] = ()
-    if whole.split(None, 1) == [whole] and all(texts) and not has_choices(whole):
-        tokens, row_size = texts, np.ones(len(texts), np.int32)
+    marks_apart: Array | None = None
+
+
+def _tokens(texts: list[str], speaker: Ints) -> _Tokens:
+    whole = "".join(texts)
+    is_a_word_a_row = all(texts) and whole.split(None, 1) == [whole] and not has_choices(whole)
+    if is_a_word_a_row:
+        tokens = _Tokens(texts, np.ones(len(texts), np.int32))
     else:
         split = list(map(str.split, texts))
-        if has_choices(whole):
-            split, choices = unpack(split, speaker)
-        tokens, row_size = (
-            list(chain.from_iterable(split)),
-            np.fromiter(map(len, split), np.int32, len(split)),
-        )
-    if APART not in whole:
-        return tokens, row_size, None, choices
-    pieces = [token.partition(APART) for token in tokens]
-    return (
-        [word or APART for word, _, _ in pieces],
-        row_size,
-        objects([mark for _, _, mark in pieces]),
-        choices,
-    )
+        split, choices = unpack(split, speaker) if has_choices(whole) else (split, ())
+        sizes = np.fromiter(map(len, split), np.int32, len(split))
+        tokens = _Tokens(list(chain.from_iterable(split)), sizes, choices)
+    if APART in whole:
+        pieces = [token.partition(APART) for token in tokens.words]
+        tokens.words = [word or APART for word, _, _ in pieces]
+        tokens.marks_apart = objects([mark for _, _, mark in pieces])
+    return tokens
 
 
 def _placed(history: History, place_of_token: Ints) -> History | None:

@@ -55,7 +55,7 @@ def extent_of(where: str, speech: list[Rows], marks: Rows) -> tuple[int, int] | 
         raise InputError(
             f"{where} lasts {plural(round((last - first) / 3600), 'hour')}, "
             f"and the limit is {limits.HOURS:,}; "
-            "its times may be in milliseconds, and must be seconds"
+            "if its times are not seconds, give --time-unit"
         )
     return (round(first * SECOND), round(last * SECOND)) if spoken else None
 

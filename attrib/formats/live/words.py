@@ -6,6 +6,7 @@ from typing import Any
 
 from attrib.formats.live.screen import MARK, TEXT, Word
 from attrib.formats.parsing.columns import fold
+from attrib.formats.parsing.records import time_in
 
 _KEYS = (
     ("punctuatedword", "word", "text", "content"),
@@ -32,7 +33,7 @@ def _layout(*keys: str) -> list[str]:
 def time_of(value: Any, unit: float = 1.0) -> float | None:
     """Google gives a time as "1.2s", or as seconds and nanos."""
     if isinstance(value, dict):
-        return float(value.get("seconds", 0)) + float(value.get("nanos", 0)) / 1e9
+        return float(time_in(value))
     return (
         None if value is None else float(value.removesuffix("s") if isinstance(value, str) else value) * unit
     )

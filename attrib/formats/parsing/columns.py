@@ -10,7 +10,7 @@ import numpy as np
 
 from attrib.errors import InputError, quote, some
 from attrib.formats.files import without_audio_suffix
-from attrib.formats.parsing.numbers import confidences, seconds
+from attrib.formats.parsing.numbers import UNITS, confidences, seconds
 from attrib.formats.parsing.rows import UNKNOWN, Document, Rows, by_level, make_rows
 from attrib.formats.parsing.source import Source
 
@@ -31,19 +31,8 @@ _NAMES = {
     "speaker_confidence": "speakerconfidence",
 }
 _TIMES = ("start", "end", "duration")
-_UNITS: dict[str, float] = {
-    "": 1,
-    "s": 1,
-    "sec": 1,
-    "secs": 1,
-    "seconds": 1,
-    "ssmsec": 1,
-    "hhmmss": 1,
-    "min": 60,
-    "minutes": 60,
-}
-_UNITS |= dict.fromkeys(("ms", "msec", "millis", "milliseconds"), 1e-3)
-_UNITS |= {"us": 1e-6, "microseconds": 1e-6, "ticks": 1e-7, "ns": 1e-9, "nanoseconds": 1e-9}
+# ELAN heads its columns with the notation of their times.
+_UNITS = UNITS | dict.fromkeys(("", "ssmsec", "hhmmss"), 1.0)
 # Names that hold the path of a recording's audio, and not its id.
 _PATHS = ("audiofilepath", "audiopath", "audiofile")
 
@@ -156,7 +145,8 @@ def as_document(format: str, rows: Rows, headers: Mapping[str, str]) -> Document
 
 def states_unit(cells: Mapping[str, Sequence[Any]], headers: Mapping[str, str]) -> bool:
     return "start" in cells and bool(
-        unit_of(headers["start"]) or any(re.search(r":|s\s*$", str(cell)) for cell in cells["start"][:3])
+        unit_of(headers["start"])
+        or any(re.search(r":|\d\s*[a-z]+\s*$", str(cell)) for cell in cells["start"][:3])
     )
 
 

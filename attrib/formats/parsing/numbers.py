@@ -21,7 +21,20 @@ _THOUSANDS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+"
 # Any number this short is finite.
 _MOST_DIGITS = 300
 _NUMBERS = list[float | None]
-_UNITS = {"ms": 1e-3, "s": 1.0, "sec": 1.0, "secs": 1.0, "seconds": 1.0}
+# The seconds in each unit, by the ways in which cells, headers and --time-unit spell it.
+UNITS = {
+    spelling: size
+    for size, spellings in (
+        (60.0, "min minutes"),
+        (1.0, "s sec secs seconds"),
+        (1e-2, "cs"),
+        (1e-3, "ms msec millis milliseconds"),
+        (1e-6, "us microseconds"),
+        (1e-7, "ticks"),
+        (1e-9, "ns nanoseconds"),
+    )
+    for spelling in spellings.split()
+}
 
 
 def is_time(text: str) -> bool:
@@ -90,8 +103,8 @@ def _time(source: Source, place: int, cell: Any, name: str, comma: str, scale: f
         return float(text) * scale
     if clock := re.fullmatch(CLOCK, text):
         return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
-    if (unit := re.fullmatch(r"(.*\d)\s*([a-z]+)", text)) and unit[2] in _UNITS:
-        text, scale = unit[1], _UNITS[unit[2]]
+    if (unit := re.fullmatch(r"(.*\d)\s*([a-z]+)", text)) and unit[2] in UNITS:
+        text, scale = unit[1], UNITS[unit[2]]
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}(?:[ '’\xa0\u202f]\d{3})+(?:[.,]\d*)?", text):
         text = re.sub(r"[\s'’]", "", text).replace(",", ".")
     elif re.fullmatch(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+,\d*", text):

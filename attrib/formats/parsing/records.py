@@ -150,10 +150,10 @@ def by_role(
             choose_columns(source, [first, key])
     keys = list(spellings.values())
     headers = {role: keys[column] for role, column in choose_columns(source, keys).items()}
+    kinds = {key: (role.name, role.unit) for key, role in roles.items() if role}
     cells = {}
     for name, header in headers.items():
-        best = roles[header]
-        alike = [key for key, role in roles.items() if role and best and role[::2] == best[::2]]
+        alike = [key for key, kind in kinds.items() if kind == kinds[header]]
         cells[name] = first_given(fields[header], *(fields[key] for key in alike if key != header))
     if audit:
         audit_unused(source, cells, {key: fields[key] for key in keys if key not in headers.values()})

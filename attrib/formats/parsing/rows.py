@@ -55,8 +55,7 @@ class Rows(NamedTuple):
     def compact(self) -> "Rows":
         """Smaller, to wait while other files are read. The places and the recording are gone."""
         speaker, text = (
-            np.fromiter(map(sys.intern, column.tolist()), object, self.size)
-            for column in (self.speaker, self.text)
+            objects(list(map(sys.intern, column.tolist()))) for column in (self.speaker, self.text)
         )
         place, recording = (np.broadcast_to(np.array(blank), self.size) for blank in (0, None))
         sure, sure_of_speaker = (
@@ -176,6 +175,13 @@ class Document(msgspec.Struct):
             ("marks", self.marks),
         )
         return [(kind, rows) for kind, rows in kinds if len(rows.place)]
+
+
+def share_during(times: Floats, others: Floats) -> float:
+    """The share of the spans whose middle lies in one of the others."""
+    starts, ends = np.sort(others)
+    middles = times.mean(axis=0)
+    return float((starts.searchsorted(middles) > ends.searchsorted(middles)).mean())
 
 
 def by_level(format: str, rows: Rows) -> Document:

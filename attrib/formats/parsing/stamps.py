@@ -23,6 +23,8 @@ _STAMP = re.compile(
     rf"(?:(?:stop|end)[=:] ?)?(?P<end>(?(clock){CLOCK}|{_SECONDS})))?"
     r"(?![\d%]|[.:]\d)(?(open)\s*[\])）>}])"
 )
+# Most lines have none, which is far quicker to see.
+_DIGIT = re.compile(r"\d")
 
 
 class Stamp(NamedTuple):
@@ -35,6 +37,8 @@ class Stamp(NamedTuple):
 
 def find_stamps(line: str) -> list[Stamp]:
     """The first and the last time, or pair of times, that cannot be a number in a name or in speech."""
+    if not _DIGIT.search(line):
+        return []
     stamps = [found for found in _STAMP.finditer(line) if _is_stamp(found)]
     return [
         Stamp(line[: each.start()], each["start"], each["end"] or "", line[each.end() :], bool(each["open"]))

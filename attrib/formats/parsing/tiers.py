@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from attrib.errors import InputError, quote, some
-from attrib.formats.parsing.rows import Document, Rows, concatenate, is_word_level
+from attrib.formats.parsing.rows import Document, Rows, concatenate, is_word_level, share_during
 from attrib.formats.parsing.source import Source
 from attrib.text.basic import is_unintelligible
 from attrib.text.languages import fillers
@@ -104,11 +104,11 @@ def read_tiers(source: Source, format: str, tiers: list[Tier]) -> Document:
             turns = turns + levels.get("utterances", [])
     return Document(
         format,
-        concatenate(turns),
-        concatenate(segments),
-        concatenate(words),
-        concatenate(marks),
-        bool(speech) or not named,
+        turns=concatenate(turns),
+        segments=concatenate(segments),
+        words=concatenate(words),
+        marks=concatenate(marks),
+        transcribes=bool(speech) or not named,
         unit_known=True,
     )
 
@@ -243,11 +243,8 @@ def _refuse_rivals(source: Source, tiers: list[Tier]) -> None:
     for tier in tiers:
         if tier.rows.size and tier.kind in _SPEECH:
             rival = first.setdefault((tier.speaker, _level(tier)), tier)
-            if rival.name != tier.name:
-                starts, ends = np.sort(rival.rows.times)
-                middles = tier.rows.times.mean(axis=0)
-                if (starts.searchsorted(middles) > ends.searchsorted(middles)).mean() > 0.5:
-                    raise _undecided(source, [rival, tier])
+            if rival.name != tier.name and share_during(tier.rows.times, rival.rows.times) > 0.5:
+                raise _undecided(source, [rival, tier])
 
 
 def _undecided(source: Source, tiers: list[Tier]) -> InputError:

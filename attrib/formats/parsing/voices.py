@@ -40,8 +40,8 @@ class Voice(NamedTuple):
 def bare(name: str) -> str:
     """The name without the marks round it."""
     name = name.strip(' \t\xa0*_#|:：,;-–—•"')
-    wrapped = re.fullmatch(r"[\[(（【<{](.*)[\])）】>}]", name)
-    return wrapped[1].strip() if wrapped else name
+    is_wrapped = len(name) > 1 and name[0] in "[(（【<{" and name[-1] in "])）】>}"
+    return name[1:-1].strip() if is_wrapped else name
 
 
 def is_heading(name: str) -> bool:

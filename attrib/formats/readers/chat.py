@@ -43,7 +43,7 @@ def read(source: Source) -> Document:
     if bulleted.size in (0, spoken.size):
         return Document("CHAT", segments=spoken, unit_known=True)
     untimed = plural(spoken.size - bulleted.size, "utterance")
-    source.notices.append(f"no bullet times {untimed}, so speaker time is incomplete; add bullets for DER")
+    source.notices.append(f"speaker time lacks {untimed} with no bullet; add bullets for DER")
     return Document("CHAT", turns=bulleted._replace(text=bulleted.text * 0), words=spoken, unit_known=True)
 
 

@@ -182,10 +182,8 @@ def _read_list(source: Source, format: str, found: Found) -> Document:
 
 def _with_words(source: Source, format: str, found: Found, inner: Found) -> Document:
     # Words take their speaker from the segment, so its lack is no news.
-    told = len(source.notices)
     blank = {"speaker": [""] * len(inner.records)} if "speaker" in found.roles - inner.roles else {}
     words = _items(source, inner._replace(fields=inner.fields | blank))
-    source.notices[told:] = [notice for notice in source.notices[told:] if "went unused" not in notice]
     fields = found.fields if "text" in found.roles else found.fields | {"text": [""] * len(found.records)}
     segments = _items(source, found._replace(fields=fields))
     owner = np.maximum(segments.origin.searchsorted(inner.records.owner[words.origin], "right") - 1, 0)

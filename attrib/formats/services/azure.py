@@ -7,7 +7,7 @@ import numpy as np
 from attrib.arrays import Array, Mask
 from attrib.formats.parsing.columns import named_roles, unit_of
 from attrib.formats.parsing.records import Column, Records, first_given
-from attrib.formats.parsing.rows import Document, Rows, objects
+from attrib.formats.parsing.rows import Document, Rows, objects, share_during
 from attrib.formats.parsing.source import Source
 from attrib.formats.services.common import name_channels, nested, read_items
 
@@ -63,7 +63,7 @@ def _without_doubles(source: Source, phrases: Rows, channel: Array) -> Mask:
 
 
 def _are_alike(phrases: Rows, first: Mask) -> bool:
-    if not _together(phrases, first):
+    if share_during(phrases.times[:, ~first], phrases.times[:, first]) <= _SAME_SHARE:
         return False
     one, other = _said(phrases.take(first)), _said(phrases.take(~first))
     return len(one & other) > _SAME_SHARE * max(len(one), len(other))
@@ -72,10 +72,3 @@ def _are_alike(phrases: Rows, first: Mask) -> bool:
 def _said(phrases: Rows) -> set[tuple[float, str]]:
     periods = zip((phrases.times[0] // _SAME_SECONDS).tolist(), phrases.text, strict=True)
     return {(period, word) for period, text in periods for word in text.casefold().split()}
-
-
-def _together(phrases: Rows, first: Mask) -> bool:
-    """Whether most of the other channel's phrases are spoken during one of the first's."""
-    start, end = np.sort(phrases.times[:, first])
-    middle = phrases.times[:, ~first].mean(axis=0)
-    return bool((start.searchsorted(middle) > end.searchsorted(middle)).mean() > _SAME_SHARE)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from attrib.arrays import Array, Ints, Mask
+from attrib.errors import InputError, shorten
 from attrib.formats.parsing.columns import column_rows, fold, states_unit
 from attrib.formats.parsing.numbers import numbers
 from attrib.formats.parsing.records import Column, by_role, first_given
@@ -30,6 +31,17 @@ class Items(NamedTuple):
     origin: Ints
     headers: dict[str, str]
     unit_known: bool
+
+
+def job_failed(source: Source, reason: object) -> InputError:
+    return source.failure(
+        f"the service's job failed: {shorten(str(reason), 200)}; "
+        "run it again, or remove the file to count it as missed"
+    )
+
+
+def only_a_job(source: Source) -> InputError:
+    return source.failure("this is the record of a job, not its transcript; download the transcript itself")
 
 
 def field(fields: Mapping[str, Column], *names: str) -> Column:

@@ -10,7 +10,7 @@ from attrib.formats.parsing.columns import fold
 from attrib.formats.parsing.records import Column, Records
 from attrib.formats.parsing.rows import NO_ROWS, Document, by_level, objects
 from attrib.formats.parsing.source import Source
-from attrib.formats.services.common import beside, field, name_channels, read_items
+from attrib.formats.services.common import beside, field, job_failed, name_channels, only_a_job, read_items
 
 _RESULT_KEYS = {"alternatives", "channeltag", "languagecode", "resultendtime", "resultendoffset"}
 # So many words tell that a result begins where its channel did.
@@ -108,11 +108,9 @@ def _read_batch(source: Source, files: dict[str, Any]) -> Document:
         raise source.failure(f"this batch holds {some(files)}; save each one's result in a file of its own")
     file = Records(source, list(files.values()))
     if error := file.get("error")[0]:
-        raise source.failure(f"the service's job failed: {str(error)[:200]}; run it again")
+        raise job_failed(source, error)
     if not (transcript := file.inside("inlineresult").inside("transcript") or file.inside("transcript")):
-        raise source.failure(
-            "this is the record of a job, not its transcript; download the transcript itself"
-        )
+        raise only_a_job(source)
     return read(source, {"results": transcript.inside("results").items})
 
 

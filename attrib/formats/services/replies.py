@@ -8,6 +8,7 @@ from attrib.formats.parsing.columns import fold
 from attrib.formats.parsing.rows import Document
 from attrib.formats.parsing.source import Source
 from attrib.formats.services import anywhere, assemblyai, aws, azure, deepgram, google, manifests, watson
+from attrib.formats.services.common import job_failed, only_a_job
 
 _SERVICES = (azure, deepgram, aws, watson, google, assemblyai)
 # Keys under which a job's record holds its result.
@@ -81,11 +82,9 @@ def _without_records(source: Source, value: dict[str, Any], reply: dict[str, Any
     if empty or text == "":
         return Document("JSON", transcribes=not any("diariz" in name for name in empty))
     if _status(reply):
-        raise source.failure(
-            "this is the record of a job, not its transcript; download the transcript itself"
-        )
+        raise only_a_job(source)
     if reason := reply.get("detail") or reply.get("message"):
-        raise source.failure(f"the service's job failed: {quote(reason)}; run it again")
+        raise job_failed(source, reason)
     keys = f"the keys {some(reply, 8)}" if reply else "no keys"
     raise source.failure(
         f"JSON with {keys} is no transcript that attrib knows; "
@@ -113,10 +112,7 @@ def _check_finished(source: Source, reply: dict[str, Any]) -> None:
     reason = next((reply[key] for key in _REASONS if reply.get(key)), None)
     if reason or status in _FAILED:
         reason = reason.get("message", reason) if isinstance(reason, dict) else reason
-        raise source.failure(
-            f"the service's job failed: {str(reason or status)[:200]}; "
-            "run it again, or remove the file to count it as missed"
-        )
+        raise job_failed(source, reason or status)
     operation = "name" in reply and "metadata" in reply and not reply.keys() & {"done", *anywhere.LISTS}
     if status in _UNFINISHED or reply.get("done") is False or operation:
         raise source.failure(
