@@ -17,17 +17,14 @@ from attrib.formats.assembly.join_files import assemble
 from attrib.formats.assembly.parts import Part, split_by_recording
 from attrib.formats.assembly.turns import to_ticks
 from attrib.formats.assembly.validate import check_times, validate
-from attrib.formats.files import (
-    OFFICE_SUFFIXES,
-    kaldi_files,
-    list_files,
-)
+from attrib.formats.files import OFFICE_SUFFIXES, kaldi_files, list_files
+from attrib.formats.namesakes import UNNAMED, Reading, reading_of
 from attrib.formats.opening import open_source
 from attrib.formats.parsing.rows import Rows
 from attrib.formats.parsing.source import Source
 from attrib.formats.readers import uem
 from attrib.formats.readers.detect import SUFFIXES
-from attrib.formats.reading import UNNAMED, Reading, Spread, read_files, reading_of
+from attrib.formats.reading import Spread, read_files
 from attrib.option_kinds import is_path
 from attrib.settings import USUAL_READING, ReadOptions
 from attrib.transcript import Corpus

@@ -9,9 +9,9 @@ from attrib.arrays import Ints
 from attrib.errors import InputError, plural, some
 from attrib.formats.assembly.validate import validate
 from attrib.formats.loading import make_corpus
+from attrib.formats.namesakes import reading_of
 from attrib.formats.parsing.source import Source
 from attrib.formats.readers.detect import read_document
-from attrib.formats.reading import reading_of
 from attrib.formats.writers.disk import file_names, refuse_inputs, write_whole
 from attrib.formats.writers.lines import Transcripts
 from attrib.formats.writers.targets import FORMATS, Format
