@@ -1,12 +1,14 @@
 """Two systems against each other, recording by recording or, with too few, block by block."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from attrib.arrays import Floats, Ints
 from attrib.decisions.figures import find, fractions, is_absent
-from attrib.decisions.sign_flip import FEWEST_UNITS, LEVEL, independent_runs, likely_range, p_value
+from attrib.decisions.serial import serial_test
+from attrib.decisions.sign_flip import FEWEST_UNITS, LEVEL, sign_flip_test
 from attrib.metrics.measure import Figure
 from attrib.metrics.registry import FIGURES
 from attrib.result import Comparison, System, Verdict
@@ -14,6 +16,20 @@ from attrib.result import Comparison, System, Verdict
 # A result may rest on up to this many recordings, if they are this much longer than the others.
 _FEW, _MUCH_LONGER = 3, 1.5
 _LEVEL_PEGGING = 1e-9
+
+
+class _Units(NamedTuple):
+    """Recordings, or blocks of them."""
+
+    # Each one's part of the pooled difference, and its weight. Both sum to the whole.
+    parts: Floats
+    weights: Floats
+    # Where only one system lacks the recording, the sign of a difference that goes against that system.
+    forfeits: Ints
+
+    @property
+    def few(self) -> bool:
+        return bool(np.count_nonzero(self.weights) < FEWEST_UNITS)
 
 
 def compare(a: System, b: System) -> Iterator[Comparison]:
@@ -33,10 +49,11 @@ def _on_figure(a: System, b: System, figure: Figure) -> Comparison | None:
     worse = -1 if figure.higher_is_better else 1
     # 1 where only a lacks the recording, and -1 where only b does.
     lacks = np.array([is_absent(a.recordings[key]) - is_absent(b.recordings[key]) for key in shared])
-    parts, weights = _parts(counts)
-    forfeits = worse * lacks
-    runs = _block_runs(a, b, figure.name, dict(zip(shared, forfeits, strict=True))) if _few(weights) else None
-    verdict, p, sign, bounds = _judge(*(runs or (parts, weights, forfeits)))
+    recordings = _units(counts, worse * lacks)
+    blocks = (
+        _blocks(a, b, figure.name, dict(zip(shared, worse * lacks, strict=True))) if recordings.few else None
+    )
+    verdict, p, sign, bounds = _judge(blocks or recordings, in_a_row=bool(blocks))
     rates = counts[:, ::2] / np.maximum(counts[:, 1::2], _LEVEL_PEGGING)
     behind = np.where(lacks, lacks, worse * (rates[:, 0] - rates[:, 1]))
     wins, losses = int((behind < -_LEVEL_PEGGING).sum()), int((behind > _LEVEL_PEGGING).sum())
@@ -49,7 +66,7 @@ def _on_figure(a: System, b: System, figure: Figure) -> Comparison | None:
         high=bounds and bounds[1],
         p=p,
         verdict=verdict,
-        scope="these recordings" if runs else "recordings like these",
+        scope="these recordings" if blocks else "recordings like these",
         winner={0: None, worse: b.name, -worse: a.name}[sign],
         wins=wins,
         losses=losses,
@@ -58,50 +75,33 @@ def _on_figure(a: System, b: System, figure: Figure) -> Comparison | None:
     )
 
 
-def _few(weights: Floats) -> bool:
-    return bool(np.count_nonzero(weights) < FEWEST_UNITS)
-
-
-def _block_runs(
-    a: System, b: System, figure: str, forfeits: dict[str, int]
-) -> tuple[Floats, Floats, Ints] | None:
-    """The parts, weights and forfeits of runs of blocks, if both systems have the same ones and enough."""
+def _blocks(a: System, b: System, figure: str, forfeits: dict[str, int]) -> _Units | None:
+    """None unless both systems have the same blocks, and enough of them."""
     mine, theirs = a.blocks.get(figure, {}), b.blocks.get(figure, {})
     if not all(key in mine and len(mine[key]) == len(theirs.get(key, ())) for key in forfeits):
         return None
     counts = np.vstack([np.hstack((mine[key], theirs[key])) for key in forfeits]).astype(float)
-    lost = np.repeat(list(forfeits.values()), [len(mine[key]) for key in forfeits])
-    parts, weights = _parts(counts)
-    if _few(weights):
-        return None
-    starts = independent_runs(parts, weights)
-    return (
-        np.add.reduceat(parts, starts),
-        np.add.reduceat(weights, starts),
-        np.sign(np.add.reduceat(lost, starts)),
-    )
+    blocks = _units(counts, np.repeat(list(forfeits.values()), [len(mine[key]) for key in forfeits]))
+    return None if blocks.few else blocks
 
 
-def _parts(counts: Floats) -> tuple[Floats, Floats]:
-    """Each recording's part of the pooled difference, and its weight. Both sum to the whole."""
+def _units(counts: Floats, forfeits: Ints) -> _Units:
     errors, wholes = counts[:, ::2], counts[:, 1::2]
-    # Where the denominators differ, a recording counts only for how far it is from the usual rate.
+    # Where the denominators differ, a unit counts only for how far it is from the usual rate.
     excess = (errors - wholes * (errors.sum() / wholes.sum())) / wholes.sum(axis=0)
-    return excess[:, 0] - excess[:, 1], (wholes / wholes.sum(axis=0)).mean(axis=1)
+    return _Units(excess[:, 0] - excess[:, 1], (wholes / wholes.sum(axis=0)).mean(axis=1), forfeits)
 
 
-def _judge(
-    parts: Floats, weights: Floats, forfeits: Ints
-) -> tuple[Verdict, float | None, int, tuple[float, float] | None]:
+def _judge(units: _Units, *, in_a_row: bool) -> tuple[Verdict, float | None, int, tuple[float, float] | None]:
     """The verdict, its p, the sign of a clear difference, and the range."""
+    parts, weights, forfeits = units
     if abs(parts).max() <= _LEVEL_PEGGING and not forfeits.any():
         return "the same", 1.0, 0, (0.0, 0.0)
-    if _few(weights):
+    if units.few:
         return "too few recordings", None, 0, None
-    # What a missing recording would have cost is unknown, so it loses by more than all others can make up.
-    tested = np.where(forfeits, forfeits * (abs(parts).sum() + 1), parts)
-    p, bounds = p_value(tested), likely_range(parts, weights)
-    sign = int(np.sign(tested.sum())) if p <= LEVEL else 0
+    # A missing recording is no spell of bad luck, which the serial test would take it for.
+    p, bounds = serial_test(parts, weights) if in_a_row and not forfeits.any() else sign_flip_test(*units)
+    sign = int(np.sign(forfeits.sum() or parts[forfeits == 0].sum())) if p <= LEVEL else 0
     excluded = 0 if not bounds else (bounds[0] > _LEVEL_PEGGING) - (bounds[1] < -_LEVEL_PEGGING)
     undecided: Verdict = "missing recordings" if forfeits.any() else "too close to call"
     return "clear" if sign else undecided, p, sign, bounds if excluded == sign else None

@@ -5,6 +5,7 @@ recordings gives a total at least as large as the one seen exactly when that set
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,19 @@ _SETS = 2**_MOST_EXACT
 _SEED = 0
 _ROUNDING = 1e-12
 _UNITS_AT_ONCE = 512
+
+
+class Outcome(NamedTuple):
+    # Two-sided.
+    p: float
+    # The least and greatest total that the test would accept.
+    bounds: tuple[float, float] | None
+
+
+def sign_flip_test(differences: Floats, weights: Floats, forfeits: Ints) -> Outcome:
+    """What a forfeited unit would have cost is unknown, so it loses by more than all others can make up."""
+    tested = np.where(forfeits, forfeits * (abs(differences).sum() + 1), differences)
+    return Outcome(_p_value(tested), _likely_range(differences, weights))
 
 
 @lru_cache(maxsize=2)
@@ -36,13 +50,12 @@ def _sums(values: Floats) -> Floats:
     return sums
 
 
-def p_value(differences: Floats) -> float:
-    """Two-sided."""
+def _p_value(differences: Floats) -> float:
     sums = _sums(differences)
     return min(2 * float(min((sums <= _ROUNDING).mean(), (sums >= -_ROUNDING).mean())), 1.0)
 
 
-def likely_range(differences: Floats, weights: Floats) -> tuple[float, float] | None:
+def _likely_range(differences: Floats, weights: Floats) -> tuple[float, float] | None:
     """The totals that the test would accept, were each spread over the units by their weights."""
     sums, weight = _sums(np.column_stack((differences, weights)))[1:].T
     means = np.sort(np.where(weight > 0, sums / np.maximum(weight, _ROUNDING), np.copysign(np.inf, sums)))
@@ -50,21 +63,3 @@ def likely_range(differences: Floats, weights: Floats) -> tuple[float, float] | 
     if tail < 0 or not np.isfinite(means[[tail, -1 - tail]]).all():
         return None
     return float(means[tail]), float(means[-1 - tail])
-
-
-def independent_runs(differences: Floats, weights: Floats) -> Ints:
-    """Where each run of consecutive units starts, once runs are long enough to be flipped on their own.
-
-    One slip, such as two labels changing places, spoils many minutes in a row and must not count as many.
-    So runs are doubled while neighbours lean the same way, down to the fewest that the test can use.
-    """
-    weighty = weights.nonzero()[0]
-    surprise = differences - weights * differences.sum()
-    runs = len(weighty)
-    while True:
-        starts: Ints = np.append(0, weighty[np.arange(1, runs) * len(weighty) // runs])
-        lean = np.add.reduceat(surprise, starts)
-        # Taking out the mean gives independent runs a correlation of -1 / runs.
-        if runs == FEWEST_UNITS or lean[1:] @ lean[:-1] <= -(lean @ lean) / runs:
-            return starts
-        runs = max(runs // 2, FEWEST_UNITS)

@@ -19,6 +19,8 @@ from tests.support import SHARED
 
 DRAWS = int(sys.argv[1]) if sys.argv[1:] else 1000
 SIZES = 1, 3, 6, 16
+# The mean length of a stretch that is swapped.
+MINUTES = 1, 5, 10
 GAP = 0.02
 
 
@@ -75,29 +77,27 @@ def swapped(a, b, minutes, generator):
     """The two outputs change places at random, in stretches of this mean length."""
     stretch = (generator.random(len(a)) < 1 / minutes).cumsum()
     swap = (generator.random(len(a) + 1) < 0.5)[stretch, None]
-    return np.where(swap, b, a), np.where(swap, a, b), swap
+    return np.where(swap, b, a), np.where(swap, a, b)
 
 
 def swaps(title, result, figure, generator):
     pairs, coverage = list(combinations(real_blocks(result, figure), 2)), result.total.coverage
-    for minutes in (1, 5):
+    for minutes in MINUTES:
         for size in SIZES:
-            false = found = unmixed = 0
+            false = found = 0
             for _ in range(DRAWS):
                 a, b = pairs[generator.integers(len(pairs))]
                 chosen = generator.choice(len(a), size, replace=size > len(a))
-                a, b, swap = zip(*(swapped(a[at], b[at], minutes, generator) for at in chosen), strict=True)
+                a, b = zip(*(swapped(a[at], b[at], minutes, generator) for at in chosen), strict=True)
                 [alike], [apart] = (
                     compare(from_blocks("a", a, coverage, 0), from_blocks("b", b, coverage, gap))
                     for gap in (0, GAP)
                 )
                 false += alike.verdict == "clear"
-                # Such a draw is the two real outputs, which do differ on these recordings.
-                unmixed += alike.verdict == "clear" and len(np.unique(np.vstack(swap))) == 1
                 found += apart.winner == "a"
             print(
                 f"{title}, {size} recordings, swaps of {minutes} min: "
-                f"{false / DRAWS:.1%} clear ({unmixed / DRAWS:.1%} with nothing mixed); "
+                f"{false / DRAWS:.1%} clear; "
                 f"2 points found in {found / DRAWS:.1%}"
             )
 
@@ -131,6 +131,13 @@ def main():
     meetings = attrib.score(ami / "ref", sorted(ami.glob("hyp/*")), only="der", jobs=1)
     swaps("AMI DER", meetings, "der", generator)
     slips(meetings, ami / "ref", generator)
+    shows = SHARED / "data/voxconverse"
+    swaps(
+        "VoxConverse DER",
+        attrib.score(shows / "ref", sorted(shows.glob("hyp/*")), only="der", jobs=1),
+        "der",
+        generator,
+    )
     words = attrib.score(calls / "ref", sorted(calls.glob("hyp/*"))[:3], only="wer", jobs=1)
     swaps("Earnings-21 WER", words, "wer", generator)
     ranges()
