@@ -155,3 +155,23 @@ def test_all_of_scores_is_printed_with_its_bars(visit, demo):
     assert page.locator("#pane-scores details li").first.evaluate("line => line.checkVisibility()")
     bar = page.locator("#pane-scores .bar i").first
     assert bar.evaluate("bar => getComputedStyle(bar).printColorAdjust") == "exact"
+
+
+def test_compare_is_read_and_played_by_keyboard(visit, tmp_path):
+    heard = [(who, start + 0.5, end, f"oh {text}") for who, start, end, text in SAID]
+    path = report(tmp_path, {"m": SAID}, {"right": {"m": SAID}, "late": {"m": heard}})
+    page = visit(path, "recording=m&view=compare")
+
+    def reached(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+        return page.evaluate(
+            "[document.activeElement.parentElement.dataset.side, document.activeElement.textContent]"
+        )
+
+    page.focus("#choose-rival")
+    assert reached("Tab", "ArrowRight") == ["Reference", "we"]
+    assert reached(*["ArrowRight"] * 6) == ["late", "oh"]
+    assert reached("ArrowDown", "ArrowDown", "Enter") == ["late", "oh"]
+    assert "0:10.50" in page.inner_text("#status")
+    assert reached("ArrowLeft", "ArrowUp") == ["right", "the"]

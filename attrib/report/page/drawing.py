@@ -45,8 +45,17 @@ def drawings(result: ResultWithEvidence, system: System) -> Iterator[dict[str, A
         }
 
 
+def _rounded(ticks: Ints) -> Ints:
+    return (ticks + 500) // 1000
+
+
 def _milliseconds(ticks: Ints) -> Any:
-    return ((ticks + 500) // 1000).tolist()
+    return _rounded(ticks).tolist()
+
+
+def _steps(values: Ints) -> Any:
+    """Each value less the one before, which takes a third of the digits."""
+    return np.diff(values, prepend=0).tolist()
 
 
 def _digits(values: Array) -> str:
@@ -116,12 +125,12 @@ def _words(joins: Joins) -> dict[str, Any]:
                 "speaker": words.speaker.tolist(),
                 "class": _digits(classes),
                 "region": _digits(joins.word_regions[number]) if joins.has_word_times else None,
-                "turn": turn.tolist(),
-                "start": _milliseconds(words.times[0]) if words.timed else None,
+                "turn": _steps(turn),
+                "start": _steps(_rounded(words.times[0])) if words.timed else None,
                 "measured": _digits(words.measured[0]),
             }
         )
-    return {"sides": sides, "partner": join.partner.tolist(), "mapping": join.mapping.tolist()}
+    return {"sides": sides, "partner": _steps(join.partner), "mapping": join.mapping.tolist()}
 
 
 def _turns(joins: Joins) -> tuple[Ints, Ints]:

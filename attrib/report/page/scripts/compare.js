@@ -1,9 +1,9 @@
 // Two systems beside the reference, in the turns where they differ. Only pages with several systems have this.
-import { byId, clock, counted, element, fillSelect, index, listen, readData } from "./dom.js";
-import { play } from "./player.js";
+import { byId, clock, counted, element, fillSelect, grouped, index, listen, readData } from "./dom.js";
+import { walkWords } from "./walking.js";
 import { makeTurns } from "./words.js";
 
-const [comparePane, rivalChoice] = ["pane-compare", "choose-rival"].map(byId);
+const [compared, rivalChoice] = ["compared", "choose-rival"].map(byId);
 let openSystem = null;
 let isCompared = false;
 
@@ -79,14 +79,14 @@ function comparedCell(words, title, differing) {
   words.forEach((word, at) => {
     if (word.side && word.name !== words[at - 1]?.name) cell.append(element("bdi", "label", word.name), " ");
     const shown = element("span", `word ${word.side ? word.kind : ""}${differing.has(word) ? " differs" : ""}`, word.text);
-    shown.start = word.start ?? word.partner?.start ?? null;
+    shown.word = word;
     cell.append(word.before, shown, word.after, words[at + 1]?.order === word.order + 1 ? word.gap : " ");
   });
   return cell;
 }
 
 function showComparison() {
-  if (isCompared || !openSystem?.words || !comparePane.checkVisibility()) return;
+  if (isCompared || !openSystem?.words || !compared.checkVisibility()) return;
   const pair = [openSystem, readData(`data-${rivalChoice.value}-${byId("choose-recording").selectedIndex - 1}`)];
   const titles = ["Reference", index.systems[byId("choose-system").selectedIndex], index.systems[rivalChoice.value]];
   const rows = pair[1].words ? comparedRows(pair) : [];
@@ -98,11 +98,11 @@ function showComparison() {
     return element("div", "turn", who, ...[row.said[0], ...row.heard].map((words, at) => comparedCell(words, titles[at], differing)));
   });
   byId("compared-heading").replaceChildren(...["", ...titles].map((title) => element("span", "", title)));
-  byId("compared").replaceChildren(...shown);
+  compared.replaceChildren(...shown);
   byId("compared-count").textContent = pair[1].words
-    ? `They differ in ${shown.length.toLocaleString("en")} of ${counted(rows.length, "turn")}, at the shaded words.`
+    ? `They differ in ${grouped(shown.length)} of ${counted(rows.length, "turn")}, at the shaded words.`
     : `${titles[2]} has no words to compare.`;
-  comparePane.scrollTop = 0;
+  compared.scrollTop = 0;
   isCompared = true;
 }
 
@@ -121,4 +121,4 @@ rivalChoice.addEventListener("change", () => {
   isCompared = false;
   showComparison();
 });
-byId("compared").addEventListener("click", ({ target }) => Number.isFinite(target.start) && play(target.start));
+walkWords(compared, (word) => word.scrollIntoView({ block: "nearest" }));

@@ -31,7 +31,9 @@ export function clock(milliseconds, digits = 0) {
 }
 
 export const spoken = (name) => name.replaceAll("_", " ");
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+// toLocaleString would first load the browser's locale data, which takes longer than drawing the overview.
+export const grouped = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 // How many of the sorted values are at most the wanted one.

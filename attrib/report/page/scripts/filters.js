@@ -1,5 +1,5 @@
 // Search, and filters by class, speaker and region. A turn is shown if one of its words passes them all.
-import { byId, counted, element, fillSelect, index, spoken } from "./dom.js";
+import { byId, counted, element, fillSelect, grouped, index, spoken } from "./dom.js";
 import { isSearchable, passagesOf, wordsMatching } from "./search.js";
 import { showTurns } from "./transcript.js";
 import { isCounted } from "./words.js";
@@ -12,7 +12,7 @@ let passages = null;
 
 function classButton(kind, count) {
   const button = element("button", "chip", element("span", `sample ${kind}`, spoken(kind)), " ");
-  button.append(element("b", "", count.toLocaleString("en")));
+  button.append(element("b", "", grouped(count)));
   Object.assign(button, { value: kind, disabled: !count, ariaPressed: "false" });
   button.addEventListener("click", () => {
     if (!chosenClasses.delete(kind)) chosenClasses.add(kind);
@@ -68,7 +68,7 @@ function applyFilters() {
   };
   const turns = isFiltering() ? allTurns.filter(passing) : allTurns;
   for (const word of hits) word.element.classList.add("hit");
-  byId("shown").value = (isFiltering() ? `${turns.length.toLocaleString("en")} of ` : "") + counted(allTurns.length, "turn");
+  byId("shown").value = (isFiltering() ? `${grouped(turns.length)} of ` : "") + counted(allTurns.length, "turn");
   showTurns(turns);
 }
 

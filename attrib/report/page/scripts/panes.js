@@ -1,5 +1,5 @@
 // The text and tables of a recording's views. Each goes into the element whose `data-into` names it.
-import { clock, counted, element, withAttributes } from "./dom.js";
+import { clock, counted, element, grouped, withAttributes } from "./dom.js";
 import { play } from "./player.js";
 import { answerCards, badge, bullets, columnHead, columns, gridPanel, isolate, panel, row, table, titled, warning } from "./parts.js";
 
@@ -14,7 +14,7 @@ function labelVerdict({ contradicted, verdict, name }) {
 function matrixRow(label, amounts) {
   const whole = amounts.reduce((sum, amount) => sum + amount);
   const cell = (amount) => {
-    const text = amount >= 0.5 ? Math.round(amount).toLocaleString("en") : "·";
+    const text = amount >= 0.5 ? grouped(Math.round(amount)) : "·";
     return withAttributes(element("td", "number", text), { style: `--share: ${(amount / whole).toFixed(2)}` });
   };
   return row(withAttributes(element("th", "", isolate(label)), { scope: "row" }), ...amounts.map(cell));

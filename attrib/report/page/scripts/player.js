@@ -1,5 +1,6 @@
 // The audio: linked, embedded or picked.
 import { announce, byId, clock, counted, index, tell } from "./dom.js";
+import { summed } from "./words.js";
 
 const audio = byId("audio");
 const sources = new Map(Object.entries(index.audio));
@@ -31,7 +32,7 @@ function loadAudio() {
 export function openAudio(recording, { activity, words }) {
   // Another system's view of the same recording keeps its place.
   if (audioOf === recording) return;
-  const times = activity?.said.spans.flat() ?? words?.sides.find((side) => side.start)?.start ?? [];
+  const times = activity?.said.spans.flat() ?? summed(words?.sides.find((side) => side.start)?.start) ?? [];
   [audioOf, moment, speechEnd] = [recording, 0, times.reduce((last, time) => Math.max(last, time), 0)];
   loadAudio();
 }

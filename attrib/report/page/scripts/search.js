@@ -1,16 +1,22 @@
 // Finding a phrase. It may run over several turns of one speaker, but has to begin where a word does.
 import { rankOf } from "./dom.js";
 
+// A literal of Unicode classes would be worked out whenever the page opens. These wait for the first search.
+function lazyPattern({ raw: [source] }) {
+  let pattern = null;
+  return () => (pattern ??= new RegExp(source, "gu"));
+}
+
 // Each of these is a word by itself: a sign, or a letter of a script that has no spaces.
-const STANDS_ALONE = /[\p{S}&%\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]\p{M}*/gu;
+const standsAlone = lazyPattern`[\p{S}&%\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]\p{M}*`;
 // Writers often leave these marks out. Those of other scripts are vowels, or make another letter.
-const ACCENTS = /(?<=[\p{sc=Latn}\p{sc=Grek}\p{sc=Arab}\p{sc=Hebr}])\p{M}+/gu;
-const SILENT = /['’_\p{Cf}]|(?<=\d),(?=\d{3}(?!\d))/gu;
-const BETWEEN_WORDS = /(?:(?!(?<=\d)[.,]\d)[^\p{L}\p{N}\p{M}\p{S}&%])+/gu;
+const accents = lazyPattern`(?<=[\p{sc=Latn}\p{sc=Grek}\p{sc=Arab}\p{sc=Hebr}])\p{M}+`;
+const silent = lazyPattern`['’_\p{Cf}]|(?<=\d),(?=\d{3}(?!\d))`;
+const betweenWords = lazyPattern`(?:(?!(?<=\d)[.,]\d)[^\p{L}\p{N}\p{M}\p{S}&%])+`;
 
 function folded(text) {
-  const plain = text.normalize("NFKD").toLowerCase().replaceAll("ς", "σ").replace(ACCENTS, "").replace(SILENT, "");
-  return plain.replace(STANDS_ALONE, " $& ").replace(BETWEEN_WORDS, " ");
+  const plain = text.normalize("NFKD").toLowerCase().replaceAll("ς", "σ").replace(accents(), "").replace(silent(), "");
+  return plain.replace(standsAlone(), " $& ").replace(betweenWords(), " ");
 }
 
 // Words as one folded text, with the place where each begins.
@@ -46,4 +52,4 @@ export function wordsMatching(passages, phrase) {
   return found;
 }
 
-export const isSearchable = (phrase) => Boolean(folded(phrase).trim());
+export const isSearchable = (phrase) => Boolean(phrase && folded(phrase).trim());

@@ -14,9 +14,9 @@ const view = { lanes: [], extent: [0, 1], from: 0, to: 1, playhead: null, marked
 let drawPending = false;
 
 function spansBySpeaker({ spans, speaker }, names) {
-  const grouped = names.map(() => [[], []]);
-  speaker.forEach((who, at) => grouped[who].forEach((edges, edge) => edges.push(spans[edge][at])));
-  return grouped;
+  const own = names.map(() => [[], []]);
+  speaker.forEach((who, at) => own[who].forEach((edges, edge) => edges.push(spans[edge][at])));
+  return own;
 }
 
 function makeLanes({ people, labels, wrongNames, activity }) {

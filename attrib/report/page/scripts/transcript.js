@@ -1,10 +1,9 @@
 // The two sides, turn by turn. A click plays a word, and the transcript follows playback.
 import { byId, clock, element, index, listen, rankOf, spoken } from "./dom.js";
-import { play } from "./player.js";
+import { firstWordInSight, isPlayingWord, walkWords } from "./walking.js";
 import { isCounted } from "./words.js";
 
 const TURNS_IN_BLOCK = 20;
-const SIDES = ["reference's", "system's"];
 const transcript = byId("transcript");
 const marks = { current: [], partner: [], picked: [] };
 let shownTurns = [];
@@ -64,7 +63,7 @@ export function openTranscript(turns, data) {
 
 // Blocks out of sight are not laid out, which keeps a long meeting quick.
 export function showTurns(turns) {
-  if (shownTurns.length && !(readerAt && isInSight(readerAt.element))) readerAt = firstInSight();
+  if (shownTurns.length && !(readerAt && isInSight(readerAt.element))) readerAt = firstWordInSight(transcript)?.word;
   if (shownTurns.length === turnCount) readerWasAt = readerAt;
   if (!shownTurns.length) readerAt = readerWasAt;
   // A narrower list is read from its top. A wider one keeps the reader's place.
@@ -93,8 +92,7 @@ function isInSight(target) {
 
 function reveal(target, tries = 3) {
   revealing = target;
-  if (!target.isConnected || !transcript.clientHeight) return;
-  if (isInSight(target)) return;
+  if (!target.isConnected || !transcript.clientHeight || isInSight(target)) return;
   const frame = transcript.getBoundingClientRect();
   transcript.scrollTop += target.getBoundingClientRect().top - frame.top - frame.height / 5;
   // Blocks take their true height once they are in sight, which moves the target.
@@ -118,17 +116,6 @@ function follow(time, scroll) {
   if (scroll || (byId("follow").checked && marks.current.length)) reveal(word.element);
 }
 
-let clicking = false;
-function playWord(clicked, fromOtherSide) {
-  const choices = fromOtherSide ? [clicked.partner, clicked] : [clicked, clicked.partner];
-  const word = choices.find((each) => each && each.start !== null);
-  if (!word) return;
-  // The word is in sight already, and a far-off time must not scroll it away.
-  clicking = true;
-  play(word.start, `“${word.text}” from the ${SIDES[word.side]} ${word.measured ? "" : "estimated "}time,`);
-  clicking = false;
-}
-
 // Right-to-left text would otherwise carry off the punctuation and numbers beside it.
 const isolated = (text) => `\u2068${text}\u2069`;
 
@@ -144,44 +131,9 @@ function point(event) {
   mark("partner", [word?.partner?.element]);
 }
 
-function neighbour(word, key) {
-  const step = key === "ArrowLeft" || key === "ArrowUp" ? -1 : 1;
-  const inTurn = word.turn.sides.flat();
-  const beside = shownTurns[shownTurns.indexOf(word.turn) + step];
-  if (key === "ArrowUp" || key === "ArrowDown") return beside?.sides[word.side][0] ?? beside?.sides.flat()[0];
-  return inTurn[inTurn.indexOf(word) + step] ?? beside?.sides.flat().at(step < 0 ? -1 : 0);
-}
-
-function firstInSight() {
-  const top = transcript.getBoundingClientRect().top;
-  const block = [...transcript.children].find((each) => each.getBoundingClientRect().bottom > top);
-  const turn = [...(block?.children ?? [])].find((each) => each.getBoundingClientRect().bottom > top);
-  return turn?.querySelector(".word")?.word;
-}
-
-function focusWord(word) {
-  readerAt = word;
-  word.element.tabIndex = -1;
-  word.element.focus({ preventScroll: true });
-}
-
-transcript.addEventListener("click", (event) => {
-  const word = event.target.word;
-  if (!word) return;
-  focusWord(word);
-  playWord(word, event.shiftKey);
-});
-transcript.addEventListener("keydown", (event) => {
-  const word = event.target.word;
-  if (event.key === "Enter" && word) playWord(word, event.shiftKey);
-  if (!event.key.startsWith("Arrow") || event.altKey) return;
-  event.preventDefault();
-  const next = word ? neighbour(word, event.key) : firstInSight();
-  if (!next) return;
-  focusWord(next);
-  reveal(next.element);
-});
+walkWords(transcript, reveal);
+transcript.addEventListener("focusin", ({ target }) => (readerAt = target.word ?? readerAt));
 transcript.addEventListener("mouseover", point);
 transcript.addEventListener("focusin", point);
 listen("time", (time) => follow(time, false));
-listen("seek", (time) => clicking || follow(time, true));
+listen("seek", (time) => isPlayingWord || follow(time, true));

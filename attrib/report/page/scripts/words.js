@@ -1,7 +1,14 @@
 // A recording's word columns as turns of linked words.
 import { index } from "./dom.js";
 
+// Some columns hold the steps from each value to the next.
+export function summed(steps) {
+  let total = 0;
+  return steps?.map((step) => (total += step));
+}
+
 function sideWords(columns, side, names) {
+  const [starts, turns] = [columns.start, columns.turn].map(summed);
   const joined = new Set(columns.joined);
   return (columns.text ? columns.text.split(" ") : []).map((text, at) => ({
     text,
@@ -15,9 +22,9 @@ function sideWords(columns, side, names) {
     name: names[columns.speaker[at]],
     kind: index.classes[columns.class[at]],
     region: columns.region && index.regions[columns.region[at]],
-    start: columns.start && columns.start[at],
+    start: starts ? starts[at] : null,
     measured: columns.measured[at] === "1",
-    turn: columns.turn[at],
+    turn: turns[at],
     partner: null,
   }));
 }
@@ -25,7 +32,7 @@ function sideWords(columns, side, names) {
 export function makeTurns({ words, people, labels }) {
   if (!words) return [];
   const sides = [people, labels].map((names, side) => sideWords(words.sides[side], side, names));
-  words.partner.forEach((theirs, mine) => {
+  summed(words.partner).forEach((theirs, mine) => {
     if (theirs < 0) return;
     sides[0][mine].partner = sides[1][theirs];
     sides[1][theirs].partner = sides[0][mine];
