@@ -26,7 +26,11 @@ def systems_of_dict(hypothesis: Mapping[Any, Any], reference: Corpus) -> dict[st
     if all(map(_is_side, by_name.values())):
         return by_name
     nested = all(
-        is_plain_dict(side) and is_collection(side) and not any(map(is_json_list, side.values()))
+        is_plain_dict(side)
+        and (
+            match_ids(reference, set(map(str, side)))
+            or (is_collection(side) and not any(map(is_json_list, side.values())))
+        )
         for side in by_name.values()
     )
     several = nested or (len(by_name) > 1 and is_collection(hypothesis))
