@@ -166,3 +166,28 @@ def test_damage_never_scores_better(mishap, words, as_turns, data):
         assert after["wer"] > 0
         assert {name: rate for name, rate in after.items() if rate < before.get(name, 0)} == {}
         before = after
+
+
+SPOKEN = {"easy": [("Ann", 0, 10, "one two")], "hard": [("Ann", 0, 10, "three four")]}
+UNTIMED = [{"speaker": "Ann", "text": "wrong words"}]
+
+
+def test_dropping_the_times_of_a_bad_recording_helps_no_figure():
+    limits = ["der<=1%", "tcpwer<=1%", "click>=1%", "identification<=1%", "linked.der<=1%"]
+    systems = {
+        "dodger": SPOKEN | {"hard": UNTIMED},
+        "honest": SPOKEN | {"hard": [("Ann", 5, 10, "wrong words")]},
+    }
+    result = attrib.score(SPOKEN, systems, require=limits, with_="linked")
+    total = result.total
+    assert (total.der, total.tcpwer, total.timing, total.cpwer.rate) == (None, None, None, 0.5)
+    assert total.unavailable["der"] == "the hypothesis has no times in hard"
+    assert not any(each.passed for each in result.requirements if each.system == "dodger")
+    assert {each.measure for each in result.comparisons} == {"cpwer", "wer", "wder", "cer"}
+    assert "not given, because of recordings where the hypothesis has no times: hard" in result.notices[0]
+
+
+def test_a_reference_without_times_in_one_recording_leaves_a_total_of_the_others():
+    result = attrib.score(SPOKEN | {"hard": UNTIMED}, SPOKEN)
+    assert (result.total.der.total, result.total.cpwer.length) == (10, 4)
+    assert "leave out recordings where the reference has no times: hard" in result.notices[0]

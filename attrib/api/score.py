@@ -99,7 +99,7 @@ def _add_system(
     outcomes = score_all(recordings, settings, execution.jobs, execution.executor, execution.progress)
     scored = list(zip(recordings, outcomes, strict=True))
     scores = {each.id: outcome.scores for each, outcome in scored}
-    total = pool_outcomes(outcomes, settings)
+    total = pool_outcomes({each.id: outcome for each, outcome in scored}, settings)
     system = System(
         name=name,
         total=total,

@@ -35,7 +35,8 @@ class _Units(NamedTuple):
 def compare(a: System, b: System) -> Iterator[Comparison]:
     for figure in FIGURES.values():
         alike = not figure.basis or find(a.total, figure.basis) == find(b.total, figure.basis)
-        if alike and figure.name not in (*a.outdated, *b.outdated) and (found := _on_figure(a, b, figure)):
+        whole = all(find(each.total, figure.name) and figure.name not in each.outdated for each in (a, b))
+        if alike and whole and (found := _on_figure(a, b, figure)):
             yield found
 
 

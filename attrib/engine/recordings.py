@@ -14,6 +14,7 @@ from attrib.metrics.registry import MEASURES, chosen
 from attrib.metrics.scores import Scores
 from attrib.metrics.stretches import FINDINGS
 from attrib.settings import Settings
+from attrib.transcript import NO_TEXT, Transcript
 
 T = TypeVar("T")
 
@@ -28,6 +29,8 @@ class Outcome(NamedTuple):
     kept: Made
     # What passed a limit, and why. No total can be given for it.
     unfinished: dict[str, str]
+    # What the hypothesis gave too little for, and why. A total without this recording would flatter it.
+    dodged: dict[str, str]
 
 
 def score_recordings(recordings: Iterable[Recording], settings: Settings) -> Iterator[Outcome]:
@@ -47,7 +50,9 @@ class _Plan(NamedTuple):
 
     # Each chosen measure, with the reason if the recording lacks what it needs.
     measures: list[tuple[Measure, str | None]]
+    idle_fields: set[str]
     finders: list[Measure]
+    dodged: dict[str, str]
     coverage: dict[str, Callable[[Joins], Counts]]
 
 
@@ -57,9 +62,22 @@ def _plan(joins: Joins) -> _Plan:
     finders = (each for each in MEASURES.values() if each.findings and (each.default or each in measures))
     return _Plan(
         [(each, each.needs.lacking(joins)) for each in measures],
+        {name for each in measures for name, field in each.fields.items() if field.needs.lacking(joins)},
         [each for each in finders if not each.needs.lacking(joins)] if FINDINGS in measures else [],
+        dict(_dodged(joins, measures)),
         coverage_parts(joins, {each.needs for each in measures}),
     )
+
+
+def _dodged(joins: Joins, measures: Iterable[Measure]) -> Iterator[tuple[str, str]]:
+    """The measures and fields that this output escapes, though an empty one would have been scored."""
+    silent = Transcript(text=NO_TEXT if joins.hypothesis.text else None)
+    empty = Joins(joins.recording._replace(hypothesis=silent), joins.settings)
+    for measure in measures:
+        parts = ((name, field.needs) for name, field in measure.fields.items() if field.pool)
+        for name, needs in ((measure.name, measure.needs), *parts):
+            if (reason := needs.lacking(joins)) and not needs.lacking(empty):
+                yield name, reason
 
 
 def _score(joins: Joins, plan: _Plan) -> Outcome:
@@ -82,8 +100,8 @@ def _score(joins: Joins, plan: _Plan) -> Outcome:
             unavailable |= within_limits(measure.name, measure.missing, joins) or {}
         if measure.name in unavailable or measure.name in unfinished:
             continue
-        for name, (take, pool) in measure.fields.items():
-            if (sample := within_limits(name, take, joins)) is not None:
+        for name, (take, pool, _) in measure.fields.items():
+            if name not in plan.idle_fields and (sample := within_limits(name, take, joins)) is not None:
                 samples[name] = sample
                 values[name] = within_limits(name, pool, [sample], joins.settings) if pool else sample
     findings: list[Finding] = []
@@ -92,7 +110,7 @@ def _score(joins: Joins, plan: _Plan) -> Outcome:
         findings += within_limits(name, _findings, measure, joins) or ()
     parts = {name: within_limits(f"coverage.{name}", count, joins) for name, count in plan.coverage.items()}
     scores = Scores(coverage=coverage(joins, **parts), unavailable=unavailable | unfinished, **values)
-    return Outcome(scores, findings, samples, joins.kept, unfinished)
+    return Outcome(scores, findings, samples, joins.kept, unfinished, plan.dodged)
 
 
 def _findings(measure: Measure, joins: Joins) -> list[Finding]:

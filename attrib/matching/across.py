@@ -27,6 +27,8 @@ class Meeting(NamedTuple):
     written: Sides[tuple[str, ...]]
     speakers: Sides[tuple[str, ...]]
     timed: Joins | None
+    # The reference has times and the hypothesis has none.
+    dodges_time: bool
     spoken: Spoken | None
     # Seconds of evidence for naming: by person and label, and by label.
     shared: Array
@@ -59,6 +61,7 @@ def meeting(joins: Joins) -> Meeting:
         written=joins.speakers,
         speakers=speakers,
         timed=_timed(joins, speakers, Sides(person, label)) if joins.has_times else None,
+        dodges_time=joins.reference.timed and not joins.has_times,
         spoken=_spoken(joins, Sides(person, label)) if joins.has_words else None,
         shared=table(person[voices.pairs.person], label[voices.pairs.label], shape, voices.pairs.amount),
         evidence=np.bincount(label, voices.evidence, shape[1]),

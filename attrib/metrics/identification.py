@@ -3,8 +3,6 @@
 Someone whom the reference leaves anonymous has no name to get right, so takes the best anonymous label.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from attrib.arrays import Ints, Mask
@@ -21,9 +19,7 @@ from attrib.text.words import Words
 
 
 @batched
-def identification(batch: Batch) -> Sequence[Der | None]:
-    if not batch.members[0].has_times:
-        return [None]
+def identification(batch: Batch) -> list[Der]:
     time, mapping = batch.counted_time, batch.name_mapping
     people, labels = _anonymous(batch)
     if people.any() and labels.any():
@@ -33,9 +29,7 @@ def identification(batch: Batch) -> Sequence[Der | None]:
     return der_under(batch, mapping)
 
 
-def word_identification(joins: Joins) -> WordErrors | None:
-    if not joins.has_words:
-        return None
+def word_identification(joins: Joins) -> WordErrors:
     mapping, (said, heard) = joins.name_mapping, joins.words
     people, labels = _anonymous(joins)
     if people.any() and labels.any():
@@ -66,7 +60,10 @@ def _missing(joins: Joins) -> dict[str, str]:
 IDENTIFICATION = Measure(
     "identification",
     Needs.EITHER,
-    {"identification": Field(identification), "word_identification": Field(word_identification)},
+    {
+        "identification": Field(identification, needs=Needs.TIMES),
+        "word_identification": Field(word_identification, needs=Needs.WORDS),
+    },
     (
         Figure(
             "identification",

@@ -80,7 +80,7 @@ def _time_errors(
 ) -> tuple[Der | None, dict[int, Der | None], Ints | None]:
     """The total, the parts by person with nobody's last, and the mapping."""
     timed = [(each.meeting.timed, each.number) for each in placed if each.meeting.timed]
-    if not timed:
+    if not timed or any(each.meeting.dodges_time for each in placed):
         return None, {}, None
     gains = [
         (table(joins.counted_time.person, joins.counted_time.label, joins.shape, joins.mapping_gain), number)

@@ -63,6 +63,8 @@ class Field(NamedTuple):
     sample: Callable[[Joins], Any]
     # None for what belongs to one recording, as anything about its speakers' labels does.
     pool: Callable[[Sequence[Any], Settings], Any] | None = added
+    # Beyond what its measure needs.
+    needs: Needs = Needs.NOTHING
 
 
 class Figure(NamedTuple):

@@ -1,7 +1,6 @@
 """Which person each label is, and whether it is safe to say so."""
 
 import math
-from collections.abc import Sequence
 from itertools import compress
 from typing import Literal
 
@@ -216,11 +215,8 @@ def _without_a_label(batch: Batch) -> list[list[str]]:
 
 
 @batched
-def time_matrix(batch: Batch) -> Sequence[Matrix | None]:
-    voices = hear_voices(batch)
-    if not voices.timed:
-        return [None]
-    (people, labels), pairs = batch.speakers, voices.pairs
+def time_matrix(batch: Batch) -> list[Matrix]:
+    (people, labels), pairs = batch.speakers, hear_voices(batch).pairs
     matrices: list[Matrix] = [{} for _ in batch.members]
     columns = batch.labels.group[pairs.label], pairs.label, pairs.person, pairs.amount
     for at, label, person, seconds in zip(*(each.tolist() for each in columns), strict=True):
@@ -235,6 +231,6 @@ NAMES = Measure(
         "naming": Field(naming),
         "names": Field(name_labels, None),
         "name_notes": Field(name_notes, None),
-        "time_matrix": Field(time_matrix, None),
+        "time_matrix": Field(time_matrix, None, Needs.TIMES),
     },
 )
