@@ -19,7 +19,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Workers give their process ids and then stay busy, so that a signal always finds them at work.
 BUSY_WORKERS = """
 from attrib.engine import executors
-executors._TRIAL = executors._WORTH_FORKING = 0
+executors._WORTH_FORKING = 0
 def busy(*_):
     os.write(1, b"%d\\n" % os.getpid())
     time.sleep(60)

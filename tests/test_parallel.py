@@ -42,7 +42,7 @@ def test_progress_counts_each_recording():
 
 @pytest.mark.parametrize("jobs", [None, 2])
 def test_processes_start_only_when_asked(jobs, monkeypatch, write):
-    for threshold in ("_WORTH_FORKING", "_WORTH_SPAWNING", "_WORTH_READING_APART", "_TRIAL"):
+    for threshold in ("_WORTH_FORKING", "_WORTH_SPAWNING", "_WORTH_READING_APART"):
         monkeypatch.setattr(executors, threshold, 0)
     pools, start = [], executors._pool
     monkeypatch.setattr(executors, "_pool", lambda *arguments: pools.append(arguments) or start(*arguments))

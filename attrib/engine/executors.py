@@ -1,5 +1,6 @@
 """Reading and scoring many recordings: in turn, on up to `jobs` processes, or on the caller's executor."""
 
+import math
 import os
 import sys
 import time
@@ -14,7 +15,7 @@ from attrib.engine.recordings import Outcome, score_recordings
 from attrib.matching.joins import Recording
 from attrib.option_kinds import is_path
 from attrib.settings import Settings
-from attrib.transcript import Corpus
+from attrib.transcript import NO_TEXT, Corpus
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -27,8 +28,12 @@ _WORTH_SPAWNING = 4.0
 _WORTH_READING_APART = 4 * 2**20
 # Enough to repay a message between processes, and few enough to share the work evenly.
 _FILES_AT_ONCE = 4
-_TRIAL = 0.04
-_LARGEST_SHARE = 64
+# One recording in so many is scored here first, to see how long the rest will take.
+_TRIAL_PART, _FEWEST_SHARED = 32, 4
+# What a side costs even with nothing in it, counted in turns.
+_LEAST_SIZE = 50
+# More shares even the work out, and larger ones are scored more quickly.
+_SHARES_EACH, _LARGEST_SHARE = 4, 64
 # ProcessPoolExecutor refuses more on Windows.
 _MOST_WINDOWS_WORKERS = 61
 
@@ -99,21 +104,25 @@ def _outcomes(
             for future in futures:
                 future.cancel()
         return
-    cores = _most_processes(jobs)
-    began, watching = None, cores > 1
-    for done, outcome in enumerate(score_recordings(recordings, settings), 1):
-        yield outcome
+    cores, done = _most_processes(jobs), 0
+    if cores > 1 and len(recordings) >= _FEWEST_SHARED:
+        done = 1 + max(len(recordings) // _TRIAL_PART, 1)
         # The first recording also pays for imports, so it is not timed.
-        began = began or time.perf_counter()
-        left = len(recordings) - done
-        if watching and left > 1 and done > 1 and (spent := time.perf_counter() - began) > _TRIAL:
-            ahead = spent / (done - 1) * left
-            if ahead > _WORTH_FORKING:
-                method = _start_method()
-                if method == "fork" or (method and ahead > _WORTH_SPAWNING):
-                    yield from _on_processes(recordings, done, settings, min(cores, left), method)
-                    return
-                watching = False
+        yield from score_recordings(recordings[:1], settings)
+        began = time.perf_counter()
+        yield from score_recordings(recordings[1:done], settings)
+        ahead = (time.perf_counter() - began) * _size(recordings[done:]) / _size(recordings[1:done])
+        method = _start_method() if ahead > _WORTH_FORKING else None
+        if method == "fork" or (method and ahead > _WORTH_SPAWNING):
+            yield from _on_processes(recordings, done, settings, min(cores, len(recordings) - done), method)
+            return
+    yield from score_recordings(recordings[done:], settings)
+
+
+def _size(recordings: list[Recording]) -> int:
+    """Turns and words, which the work roughly follows."""
+    sides = (side for each in recordings for side in (each.reference, each.hypothesis))
+    return sum(_LEAST_SIZE + len(side.segments.speaker) + len((side.text or NO_TEXT).token) for side in sides)
 
 
 def _start_method() -> str | None:
@@ -178,7 +187,7 @@ def _exit_with_parent() -> None:
 
 
 def _shares(start: int, stop: int, workers: int) -> list[slice]:
-    size = min(max((stop - start) // (6 * workers), 1), _LARGEST_SHARE)
+    size = min(max(math.ceil((stop - start) / (_SHARES_EACH * workers)), 1), _LARGEST_SHARE)
     return [slice(at, at + size) for at in range(start, stop, size)]
 
 
