@@ -23,6 +23,12 @@ def lengths(spans: Ints) -> Ints:
     return length
 
 
+def extent(spans: Ints) -> Ints:
+    """One span from the first start to the last end, if there are any."""
+    starts, ends = spans
+    return np.array([[starts[starts.argmin()]], [ends[ends.argmax()]]]) if len(starts) else NO_SPANS
+
+
 def union(spans: Ints, gap: int = 0) -> Ints:
     """Sorted, disjoint spans that cover the same time and bridge pauses of at most `gap`."""
     edges = spans.copy()
@@ -30,7 +36,7 @@ def union(spans: Ints, gap: int = 0) -> Ints:
     keep = np.empty(edges.shape, bool)
     keep[0, :1] = keep[1, -1:] = True
     keep[0, 1:] = keep[1, :-1] = edges[0, 1:] - edges[1, :-1] > gap
-    merged: Ints = edges[keep].reshape(2, -1)
+    merged: Ints = edges.compress(keep.ravel()).reshape(2, -1)
     return merged
 
 
@@ -51,8 +57,6 @@ def holds(spans: Ints, points: Ints) -> Mask:
 
 
 def difference(spans: Ints, holes: Ints) -> Ints:
-    if not holes.size:
-        return union(spans)
     (starts, ends), (hole_starts, hole_ends) = union(spans), holes.compress(lengths(holes) > 0, axis=1)
     # What is left is what lies in neither a hole nor a gap between the spans.
     far = np.iinfo(np.int64).max // 2

@@ -18,7 +18,7 @@ from attrib.matching.time.join import weigh
 from attrib.matching.words.join import CORRECT, WRONG_SPEAKER
 from attrib.metrics.counts import Counts, derive, ratio
 from attrib.metrics.measure import Field, Measure, Needs
-from attrib.spans import NO_SPANS, SECOND, STRIDE, difference, lengths, union
+from attrib.spans import SECOND, STRIDE, difference, extent, lengths, union
 from attrib.text.words import Words
 
 _HOUR = 3600
@@ -70,20 +70,19 @@ class _Reading(NamedTuple):
 
 def effort(joins: Joins) -> Effort:
     text, speaker = _word_fixes(joins) if joins.has_words else (0, _time_fixes(joins))
-    audio = _audio(joins)
+    audio, marked = _audio(joins), joins.scope.marked
     if audio is None:
         return Effort(text, speaker, 0.0, untimed=True)
-    return Effort(text, speaker, int(lengths(difference(audio, joins.scope.marked)).sum()) / SECOND)
+    starts, ends = (difference(audio, marked) if marked.size else audio).tolist()
+    return Effort(text, speaker, (sum(ends) - sum(starts)) / SECOND)
 
 
 def _audio(joins: Joins) -> Ints | None:
     if joins.scope.uem is not None:
-        return joins.scope.uem
+        return union(joins.scope.uem)
     text = joins.reference.text
     times = joins.turns.reference.times if text is None or joins.reference.timed else text.times
-    if times is None:
-        return None
-    return np.array([[times.min()], [times.max()]]) if times.size else NO_SPANS
+    return None if times is None else extent(times)
 
 
 def _reading(words: Words) -> _Reading:

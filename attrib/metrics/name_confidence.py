@@ -25,6 +25,8 @@ _LEAST_SECONDS, _MOST_ON_LESS = 3.0, 0.94
 _CANDIDATES = 4
 _GRID = (np.arange(64) + 0.5) / 64
 _TINY = 1e-9
+# Too small a chance to show in a confidence's four decimals.
+_NO_DOUBT = 1e-6
 
 
 class Risks(NamedTuple):
@@ -133,11 +135,19 @@ def _units(voices: Voices, pair: Ints) -> tuple[Floats, Floats]:
 
 
 def _chance_of_largest(shape: Floats) -> Floats:
-    """Per row, the probability that the first share of a Dirichlet draw is the largest.
-
-    Shares are gamma variables; in their fourth root each density is smooth enough for a short grid.
-    """
+    """Per row, the probability that the first share of a Dirichlet draw is the largest."""
     shape = np.maximum(shape / np.maximum(shape.max(axis=1, keepdims=True) / 100, 1), _PRIOR)
+    # Chernoff's bound on the chance that each rival is larger settles most labels.
+    first, rivals = shape[:, :1], np.minimum(shape[:, 1:], shape[:, :1])
+    mean = (first + rivals) / 2
+    bounds = np.exp(first * np.log(mean / first) + rivals * np.log(mean / rivals))
+    chance, doubtful = np.ones(len(shape)), bounds.sum(axis=1) > _NO_DOUBT
+    chance[doubtful] = _integrated(shape[doubtful])
+    return chance
+
+
+def _integrated(shape: Floats) -> Floats:
+    """Shares are gamma variables; in their fourth root each density is smooth enough for a short grid."""
     most = shape.max(axis=1)
     root = (most + 6 * np.sqrt(most) + 8) ** 0.25 * _GRID[:, None]
     # Grid point by share by row. It is the measure's largest array, so each step works in place.

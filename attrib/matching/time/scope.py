@@ -7,7 +7,7 @@ import numpy as np
 from attrib.arrays import Ints, Mask
 from attrib.matching.time.join import TimeJoin
 from attrib.settings import Settings
-from attrib.spans import NO_SPANS, SECOND, holds, ticks
+from attrib.spans import NO_SPANS, SECOND, extent, holds, ticks
 from attrib.transcript import Transcript, Turns
 
 SILENCE, SINGLE, OVERLAP = range(3)
@@ -65,9 +65,9 @@ class Scope(NamedTuple):
 
 def make_scope(reference: Transcript, turns: Turns, uem: Ints | None, settings: Settings) -> Scope:
     times, marks, rules = turns.times, reference.marks, settings.rules
-    extent, marked, non_lexical, collars = None, NO_SPANS, NO_SPANS, NO_SPANS
+    limits, marked, non_lexical, collars = None, NO_SPANS, NO_SPANS, NO_SPANS
     if rules.reference_extent_only and uem is None:
-        extent = np.array([[times.min()], [times.max()]]) if times.size else NO_SPANS
+        limits = extent(times)
     if marks:
         marked = np.hstack((marks.get("unscored", NO_SPANS), marks.get("unintelligible", NO_SPANS)))
         if "non_lexical" in marks and not rules.scores_non_lexical:
@@ -76,7 +76,7 @@ def make_scope(reference: Transcript, turns: Turns, uem: Ints | None, settings: 
         edges = (times if rules.collars_on_empty_turns else times[:, times[1] > times[0]]).ravel()
         collars = np.array((edges - ticks(settings.collar), edges + ticks(settings.collar)))
     skip_turns = times if settings.skip_overlap else None
-    return Scope(uem, extent, marked, non_lexical, collars, skip_turns, marks.get("overlap", NO_SPANS))
+    return Scope(uem, limits, marked, non_lexical, collars, skip_turns, marks.get("overlap", NO_SPANS))
 
 
 def _widen(sounds: Ints, edges: Ints) -> Ints:
