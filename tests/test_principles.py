@@ -191,3 +191,12 @@ def test_a_reference_without_times_in_one_recording_leaves_a_total_of_the_others
     result = attrib.score(SPOKEN | {"hard": UNTIMED}, SPOKEN)
     assert (result.total.der.total, result.total.cpwer.length) == (10, 4)
     assert "leave out recordings where the reference has no times: hard" in result.notices[0]
+
+
+def test_a_plain_transcript_among_live_logs_leaves_no_total_of_delay(write):
+    log = '{"received": 11, "segment": 1, "final": true, "speaker": "x", "text": "one two"}\n'
+    folder = write("hyp/easy.jsonl", log).parent
+    write("hyp/hard.stm", "hard 1 x 0 10 three four\n")
+    result = attrib.score(SPOKEN, folder, require="streaming.erasure<=1")
+    assert result.recordings["easy"].streaming and not result.passed
+    assert result.total.unavailable["streaming"] == "the hypothesis has nothing for streaming in hard"

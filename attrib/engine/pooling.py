@@ -53,7 +53,7 @@ def _dodged(outcomes: Mapping[str, Outcome]) -> dict[str, str]:
     return {
         name: f"{next(iter(where.values()))} in {some(where)}"
         for name, where in escapes.items()
-        if len(where) < len(outcomes)
+        if any(name in each.samples for each in outcomes.values())
     }
 
 

@@ -70,13 +70,15 @@ def _plan(joins: Joins) -> _Plan:
 
 
 def _dodged(joins: Joins, measures: Iterable[Measure]) -> Iterator[tuple[str, str]]:
-    """The measures and fields that this output escapes, though an empty one would have been scored."""
+    """The fields that this output escapes, though an empty one would have been scored."""
     silent = Transcript(text=NO_TEXT if joins.hypothesis.text else None)
     empty = Joins(joins.recording._replace(hypothesis=silent), joins.settings)
     for measure in measures:
-        parts = ((name, field.needs) for name, field in measure.fields.items() if field.pool)
-        for name, needs in ((measure.name, measure.needs), *parts):
-            if (reason := needs.lacking(joins)) and not needs.lacking(empty):
+        for name, field in measure.fields.items():
+            reason, for_empty = (
+                measure.needs.lacking(each) or field.needs.lacking(each) for each in (joins, empty)
+            )
+            if field.pool and reason and not for_empty:
                 yield name, reason
 
 
@@ -85,6 +87,7 @@ def _score(joins: Joins, plan: _Plan) -> Outcome:
     values: dict[str, Any] = {}
     unavailable: dict[str, str] = {}
     unfinished: dict[str, str] = {}
+    dodged = plan.dodged
 
     def within_limits(name: str, step: Callable[..., T], *arguments: Any) -> T | None:
         try:
@@ -101,16 +104,20 @@ def _score(joins: Joins, plan: _Plan) -> Outcome:
         if measure.name in unavailable or measure.name in unfinished:
             continue
         for name, (take, pool, _) in measure.fields.items():
-            if name not in plan.idle_fields and (sample := within_limits(name, take, joins)) is not None:
+            if name in plan.idle_fields:
+                continue
+            if (sample := within_limits(name, take, joins)) is not None:
                 samples[name] = sample
                 values[name] = within_limits(name, pool, [sample], joins.settings) if pool else sample
+            elif measure.figures and name not in unfinished and not joins.reference.empty:
+                dodged = dodged | {name: f"the hypothesis has nothing for {name}"}
     findings: list[Finding] = []
     for measure in plan.finders:
         name = FINDINGS.name if measure is FINDINGS else f"{measure.name} findings"
         findings += within_limits(name, _findings, measure, joins) or ()
     parts = {name: within_limits(f"coverage.{name}", count, joins) for name, count in plan.coverage.items()}
     scores = Scores(coverage=coverage(joins, **parts), unavailable=unavailable | unfinished, **values)
-    return Outcome(scores, findings, samples, joins.kept, unfinished, plan.dodged)
+    return Outcome(scores, findings, samples, joins.kept, unfinished, dodged)
 
 
 def _findings(measure: Measure, joins: Joins) -> list[Finding]:
