@@ -22,6 +22,7 @@ QUESTIONS = (
 
 
 BASES = {"words": "words", "segments": "segments", "activity": "turns"}
+NO_OVERLAP = "The reference has no overlap in what was scored."
 _MOST_CLOCKS = 5
 
 
@@ -50,7 +51,7 @@ def who_said_what(scores: Scores) -> Iterator[str]:
             f"{words.added:,} were added and {words.duplicated:,} duplicated."
         )
     if (forms := scores.forms) and forms.words:
-        yield f"{plural(forms.words, 'word')} count as correct in another written form, as 20 is of twenty."
+        yield f"Correct in another written form, such as 20 for twenty: {plural(forms.words, 'word')}."
     if scores.punctuation:
         yield from punctuation.sentences(scores.punctuation)
     if passages := scores.passages:
@@ -59,12 +60,11 @@ def who_said_what(scores: Scores) -> Iterator[str]:
             for each in (passages.added, passages.loops, passages.missing)
         )
         yield f"Whole passages: missing {missing}, added in silence {added}, repetition loops {loops}."
-    placed = f"well attributed{renamed}" if renamed else "under the right speaker"
     for kind, terms in (scores.terms or {}).items():
         if terms.total:
             yield (
                 f"{kind.capitalize()}: {terms.recovered:,} of {terms.total:,} exact, "
-                f"{terms.right_speaker:,} also {placed}."
+                f"{terms.right_speaker:,} also under the right speaker{renamed}."
             )
     yield from effort(scores)
     if (count := scores.speaker_count) and scores.coverage.recordings > 1:
@@ -109,7 +109,7 @@ def finding_overlap(scores: Scores) -> Iterator[str]:
     detection = overlap.detection
     floor = f"a system with one speaker at a time cannot get DER below {percent(overlap.floor)}."
     if not detection.reference_seconds:
-        yield "The reference has no overlap in what was scored."
+        yield NO_OVERLAP
     elif overlap.one_at_a_time:
         yield f"This system never gives two speakers at once, and {floor}"
     else:
@@ -131,10 +131,9 @@ def talking_at_once(scores: Scores) -> Iterator[str]:
     yield from finding_overlap(scores)
     if total := kept.both + kept.first_only + kept.second_only + kept.neither:
         yield (
-            f"In {plural(total, 'overlap')} it kept both people {kept.both:,} times, "
-            "only the one already speaking "
-            f"{kept.first_only:,}, only the one who came in {kept.second_only:,}, "
-            f"and neither {kept.neither:,}."
+            f"Of {plural(total, 'overlap')}, it kept both people in {kept.both:,}, "
+            f"only the one already speaking in {kept.first_only:,}, "
+            f"only the newcomer in {kept.second_only:,}, and neither in {kept.neither:,}."
         )
     recall = (
         f"{length}, {percent(each.rate, 0)} of {each.total:,}"

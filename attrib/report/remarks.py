@@ -76,7 +76,7 @@ def references(result: ResultRecord) -> Iterator[str]:
         yield (
             f"The other references differ from the first by {percent(found.rate)} of "
             f"{plural(found.words, 'word')} compared, in {plural(found.recordings, 'recording')}: "
-            "the floor for any system scored on one reference."
+            "about the least error to expect of a system that is scored on one reference."
         )
 
 

@@ -175,3 +175,22 @@ def test_compare_is_read_and_played_by_keyboard(visit, tmp_path):
     assert reached("ArrowDown", "ArrowDown", "Enter") == ["late", "oh"]
     assert "0:10.50" in page.inner_text("#status")
     assert reached("ArrowLeft", "ArrowUp") == ["right", "the"]
+
+
+def test_a_dark_page_prints_its_timeline_in_dark_ink(visit, demo):
+    page = visit(demo[1], "recording=meeting", color_scheme="dark")
+    # The darkest of what is drawn among the names.
+    darkest = """canvas => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, 90, canvas.height);
+      return Math.min(...data.filter((_, at) => at % 4 === 1 && data[at + 2] > 200));
+    }"""
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.eval_on_selector("#timeline", darkest) < 50
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert page.eval_on_selector("#timeline", darkest) > 100
+
+
+def test_the_findings_are_printed_with_the_transcript(visit, demo):
+    page = visit(demo[1], "recording=meeting", viewport=PAPER)
+    page.emulate_media(media="print")
+    assert page.locator("#findings > li:visible").count() == len(demo[0].findings)

@@ -88,7 +88,7 @@ def _overlap(scores: Scores) -> Lead | None:
     if not (overlap := scores.overlap):
         return None
     if not overlap.detection.reference_seconds:
-        return Lead("None", "The reference has no overlap in what was scored.")
+        return Lead("None", answers.NO_OVERLAP)
     inside, outside = overlap.regions["overlap"], overlap.regions["single"]
     by_words = inside.words and inside.words.length
     together, alone = (each.words if by_words else each.der for each in (inside, outside))

@@ -109,6 +109,12 @@ function switchTheme() {
   announce("theme");
 }
 
+// A canvas keeps the colours and width that it was drawn with, so it is drawn again for paper.
+function setPrinting(isPrinting) {
+  document.documentElement.classList.toggle("printing", isPrinting);
+  announce("theme");
+}
+
 const KEYS = {
   " ": togglePlay,
   "+": () => zoom(0.5),
@@ -153,6 +159,8 @@ recordingChoice.addEventListener("change", () => {
 });
 byId("theme").addEventListener("click", switchTheme);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => announce("theme"));
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
 addEventListener("hashchange", route);
 addEventListener("scroll", () => stage.hidden && routed === location.hash && (overviewPlace.top = scrollY));
 listen("finding", goToFinding);

@@ -6,16 +6,17 @@ import { sortingHead } from "./sorting.js";
 const link = (place, ...children) => withAttributes(element("a", "", ...children), { href: `#${new URLSearchParams(place)}` });
 
 // A row for each recording, which leads to `place` in it.
-function recordingsTable(className, place, figures, problems) {
+function recordingsTable(className, place, figures, problems = []) {
+  const hasProblems = problems.some((own) => own.length);
   const heading = ([first, second]) => (second ? [isolate(first), element("br"), second] : [first]);
   const heads = figures.map((column) => withAttributes(sortingHead("number", ...heading(column.heading)), { title: column.title }));
   const rows = index.recordings.map((recording, at) => {
     const cells = figures.map(({ texts, values }) => withAttributes(element("td", "number", texts[at]), { "data-value": values[at] ?? "" }));
-    if (problems) cells.push(element("td", "", ...problems[at].flatMap((problem) => [badge(problem), " "])));
+    if (hasProblems) cells.push(element("td", "", ...problems[at].flatMap((problem) => [badge(problem), " "])));
     return row(element("td", "", link({ ...place, recording }, recording)), ...cells);
   });
-  const head = row(sortingHead("", "Recording"), ...heads, problems ? sortingHead("", "Problems") : "");
-  const box = table(`${className} sortable`, [head], rows);
+  const head = row(sortingHead("", "Recording"), ...heads, hasProblems ? sortingHead("", "Problems") : "");
+  const box = table(`${className} sortable${hasProblems ? " verdicts" : ""}`, [head], rows);
   box.classList.add("tall");
   return box;
 }
@@ -50,7 +51,7 @@ export function openOverview(system, data) {
     ...data.banners.map((text) => element("p", "warning banner", text)),
     answerCards(data.cards),
     ...(data.rivals ? rivalPanels(system, data.rivals) : []),
-    panel(titled("Recordings", "open one to read and listen"), recordingsTable("recordings verdicts", { system }, data.columns, data.problems)),
+    panel(titled("Recordings", "open one to read and listen"), recordingsTable("recordings", { system }, data.columns, data.problems)),
     data.worst.length ? worstPanel(system, data) : "",
     columns(
       gridPanel("Error rates", data.headlines),

@@ -25,11 +25,13 @@ function matrixPanel(title, matrix, verdicts) {
   const axis = withAttributes(element("th", "axis", "Person in the reference"), { scope: "colgroup", colspan: matrix.people.length });
   const head = row(columnHead("", "System's label"), ...matrix.people.map((person) => columnHead("number", isolate(person))));
   const rows = matrix.labels.map((label, at) => matrixRow(label, matrix.amounts[at]));
+  const axisRow = row(element("td"), axis);
   if (verdicts.length) {
+    axisRow.append(element("td"));
     head.append(columnHead("", "Verdict"));
     matrix.labels.forEach((label, at) => rows[at].append(element("td", "", ...verdicts.filter((each) => each.label === label).map(labelVerdict))));
   }
-  return panel(titled(title), table("matrix", [row(element("td"), axis), head], rows));
+  return panel(titled(title), table(verdicts.length ? "matrix verdicts" : "matrix", [axisRow, head], rows));
 }
 
 function handoverPanel({ label, handovers }) {

@@ -173,6 +173,6 @@ byId("zoom-in").addEventListener("click", () => zoom(0.5));
 byId("zoom-out").addEventListener("click", () => zoom(2));
 byId("zoom-all").addEventListener("click", zoomToAll);
 new ResizeObserver(redrawTimeline).observe(timeline.parentElement);
-listen("theme", redrawTimeline);
+listen("theme", drawTimeline);
 listen("seek", (time) => movePlayhead(time, true));
 listen("time", (time) => movePlayhead(time, byId("follow").checked && !drag));
