@@ -192,7 +192,8 @@ class Editor(NamedTuple):
 
 
 def _closing_marks(word: Word) -> str:
-    return _CLOSING_MARKS.findall(word.text)[0] or ""
+    marks: str = _CLOSING_MARKS.findall(word.text)[0]
+    return marks
 
 
 def _change(judged: Judgement, start: int | None, **fields: Any) -> Change:

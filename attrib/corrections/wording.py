@@ -61,10 +61,10 @@ def _differences(quote: list[str], correction: str) -> tuple[list[Edit], range]:
         said += [word for word in split(part) if word.key]
     gaps.discard(0)
     keys = [word.key for word in said]
-    if sum(quote[at : at + len(keys)] == keys for at in range(len(quote))) == 1:
+    verbatim = [at for at in range(len(quote)) if quote[at : at + len(keys)] == keys]
+    if len(verbatim) == 1:
         # Words that stand together in the quote must not be matched apart, deleting those between.
-        first = next(at for at in range(len(quote)) if quote[at : at + len(keys)] == keys)
-        return [], range(first, first + len(keys))
+        return [], range(verbatim[0], verbatim[0] + len(keys))
     edits, first, last = [], 0, len(quote)
     start = at = 0
     for block in Indel.opcodes(quote, keys).as_matching_blocks():

@@ -13,6 +13,11 @@ from attrib.report.layout import table, wrap
 from attrib.result import NamesRecord, ResultRecord, System
 
 _TOP_FINDINGS = 5
+# What fits the width: the figures of a recording, and the people of a matrix.
+_MOST_FIGURES, _MOST_PEOPLE = 5, 7
+# Up to this many recordings get a table of labels each, and a longer list of remarks is cut to as many.
+_FEW = 3
+_WORST_RECORDINGS = 5
 
 
 def full_card(result: ResultRecord) -> str:
@@ -89,14 +94,14 @@ def _who_said_what(system: System) -> Iterator[str]:
 
 def _matrix(matrix: Matrix | None) -> Iterator[str]:
     people = sorted({person for row in (matrix or {}).values() for person in row})
-    if matrix and len(people) <= 7 and len(matrix) <= MOST_ROWS:
+    if matrix and len(people) <= _MOST_PEOPLE and len(matrix) <= MOST_ROWS:
         rows = [[label, *(f"{row.get(person, 0):.0f}" for person in people)] for label, row in matrix.items()]
         yield table([["Seconds shared", *people], *rows], "<" + ">" * len(people))
 
 
 def _names(system: System) -> Iterator[str]:
     several = len(system.recordings) > 1
-    if len(system.recordings) <= 3:
+    if len(system.recordings) <= _FEW:
         for recording, scores in system.recordings.items():
             if scores.names:
                 yield from [wrap(f"{recording}:")] if several else []
@@ -107,9 +112,9 @@ def _names(system: System) -> Iterator[str]:
     notes = [
         f"{key}: {note}" for key, scores in system.recordings.items() for note in scores.name_notes or []
     ]
-    yield from wrapped(notes[:3])
+    yield from wrapped(notes[:_FEW])
     if system.total.naming:
-        more = f", and {plural(len(notes) - 3, 'more note')}" if len(notes) > 3 else ""
+        more = f", and {plural(len(notes) - _FEW, 'more note')}" if len(notes) > _FEW else ""
         yield wrap(f"--html, --csv and --json give each label's verdict{more}.")
 
 
@@ -122,14 +127,16 @@ def _findings(findings: list[Finding], several: bool) -> Iterator[str]:
 
 
 def _recordings(system: System) -> Iterator[str]:
-    measures, recordings = grids.recording_measures(system)[:5], list(system.recordings.items())
+    measures, recordings = grids.recording_measures(system)[:_MOST_FIGURES], list(system.recordings.items())
     if len(recordings) < 2 or not measures:
         return
     if len(recordings) > MOST_ROWS:
         worse = 1 if FIGURES[measures[0]].higher_is_better else -1
-        recordings.sort(key=lambda each: worse * (getattr(find(each[1], measures[0]), "rate", None) or 0))
-        del recordings[5:]
-        yield wrap(f"The 5 worst of {len(system.recordings):,} by {FIGURES[measures[0]].short}:")
+        recordings.sort(key=lambda each: worse * (find(each[1], f"{measures[0]}.rate") or 0))
+        del recordings[_WORST_RECORDINGS:]
+        yield wrap(
+            f"The {_WORST_RECORDINGS} worst of {len(system.recordings):,} by {FIGURES[measures[0]].short}:"
+        )
     rows = [[key, *(grids.rate(find(scores, name)) for name in measures)] for key, scores in recordings]
     yield table(
         [["Recording", *(FIGURES[name].short for name in measures)], *rows], "<" + ">" * len(measures)
@@ -148,7 +155,7 @@ def several_systems(result: ResultRecord) -> list[Section]:
             *remarks.spread(system),
             *answers.finding_overlap(total),
         ]
-        lines += [f"{key} {timing.fault}." for key, timing in list(faults.items())[:3]]
+        lines += [f"{key} {timing.fault}." for key, timing in list(faults.items())[:_FEW]]
         if result.settings.only:
             lines += [*answers.who_said_what(total), *answers.own_confidence(total)]
         lines += remarks.left_out(total)

@@ -1,4 +1,4 @@
-"""The word join as rows in order of time, which the tables, the page and Praat all show."""
+"""The word join as rows in order of time, which the tables, Praat and `result.at` show."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from attrib.spans import SECOND
 from attrib.text.words import Words
 
 
-class Aligned(NamedTuple):
+class _Aligned(NamedTuple):
     # Each row's word on either side, or -1.
     said: Ints
     heard: Ints
@@ -22,7 +22,7 @@ class Aligned(NamedTuple):
     region: Ints
 
 
-def aligned(joins: Joins) -> Aligned:
+def _aligned(joins: Joins) -> _Aligned:
     said, heard = joins.words
     join = joins.word_join
     partner_of_heard = inverse(join.partner, len(heard))
@@ -40,15 +40,15 @@ def aligned(joins: Joins) -> Aligned:
         position = np.concatenate((said.middle, heard.middle[spare]))
     else:
         position = np.concatenate((np.arange(len(said)), np.maximum.accumulate(partner_of_heard)[spare]))
-    return Aligned(*rows[:, position.argsort(kind="stable")])
+    return _Aligned(*rows[:, position.argsort(kind="stable")])
 
 
-def seconds_of(words: Words) -> Floats:
+def _seconds_of(words: Words) -> Floats:
     """Starts above ends, NaN without times."""
     return words.times / SECOND if words.timed else np.full((2, len(words)), np.nan)
 
 
-def pick(values: Array, at: Ints, blank: object = None) -> Array:
+def _pick(values: Array, at: Ints, blank: object = None) -> Array:
     """`values[at]`, with `blank` where `at` is -1."""
     padded = np.empty(len(values) + 1, object if blank is None else values.dtype)
     padded[:-1], padded[-1] = values, blank
@@ -56,21 +56,22 @@ def pick(values: Array, at: Ints, blank: object = None) -> Array:
 
 
 def word_columns(joins: Joins) -> dict[str, Array]:
-    rows = aligned(joins)
+    rows = _aligned(joins)
     columns = {
         "class": np.array(CLASSES, object)[rows.word_class],
-        "region": pick(np.array(REGIONS, object), rows.region),
+        "region": _pick(np.array(REGIONS, object), rows.region),
     }
+    spellings = np.array(joins.lexicon.spellings(), object)
     sides = zip(
-        ("reference", "hypothesis"), joins.words, (joins.reference, joins.hypothesis), rows[:2], strict=True
+        ("reference", "hypothesis"), joins.words, joins.speakers, (rows.said, rows.heard), strict=True
     )
-    for side, words, transcript, at in sides:
-        start, end = seconds_of(words)
+    for side, words, speakers, at in sides:
+        start, end = _seconds_of(words)
         columns |= {
-            side: pick(np.array(joins.lexicon.spellings(), object)[words.token], at),
-            f"{side}_speaker": pick(np.array(transcript.speakers, object)[words.speaker], at),
-            f"{side}_start": pick(start, at, np.nan),
-            f"{side}_end": pick(end, at, np.nan),
-            f"{side}_measured": pick(words.measured[0], at, False),
+            side: _pick(spellings[words.token], at),
+            f"{side}_speaker": _pick(np.array(speakers, object)[words.speaker], at),
+            f"{side}_start": _pick(start, at, np.nan),
+            f"{side}_end": _pick(end, at, np.nan),
+            f"{side}_measured": _pick(words.measured[0], at, False),
         }
     return columns

@@ -1,6 +1,6 @@
 """The four answers, each cut down to one figure and its denominator."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from attrib.errors import plural
 from attrib.metrics.scores import Scores
@@ -51,8 +51,8 @@ def cards(scores: Scores, recordings: dict[str, Scores]) -> list[Card]:
     ]
 
 
-def _counted(**counts: int) -> tuple[Part, ...]:
-    return tuple(Part(kind, kind.replace("_", " "), count, f"{count:,}") for kind, count in counts.items())
+def _counted(*parts: tuple[str, str, int]) -> tuple[Part, ...]:
+    return tuple(Part(kind, name, count, f"{count:,}") for kind, name, count in parts)
 
 
 def _timed(*parts: tuple[str, str, float]) -> tuple[Part, ...]:
@@ -69,7 +69,9 @@ def _who(scores: Scores) -> Lead | None:
         return Lead(
             phrases.share(words.correct, total),
             f"of {plural(total, 'word')} are right{where}.",
-            _counted(**{kind: getattr(words, kind) for kind in words.__struct_fields__}),
+            _counted(
+                *((kind, kind.replace("_", " "), count) for kind, count in structs.asdict(words).items())
+            ),
         )
     if der := scores.der:
         parts = _timed(
@@ -104,7 +106,7 @@ def _overlap(scores: Scores) -> Lead | None:
         grids.rate(together),
         f"{'word error' if by_words else 'DER'} in overlap ({sizes[0]}), "
         f"against {grids.rate(alone)} when one person speaks ({sizes[1]}).",
-        tuple(Part(kind, name, count, f"{count:,}") for kind, name, count in outcomes),
+        _counted(*outcomes),
         "This system never gives two speakers at once." if overlap.one_at_a_time else "",
     )
 
@@ -124,7 +126,7 @@ def _clicks(scores: Scores, faults: dict[str, Timing]) -> Lead | None:
         grids.rate(click),
         f"{phrases.denominator(click, 'click')} land, "
         f"on {percent(timing.covered)} of the reference's {answers.BASES[timing.basis]}.",
-        tuple(Part(kind, name, count, f"{count:,}") for kind, name, count in outcomes),
+        _counted(*outcomes),
         f"The clock {timing.fault}." if timing.fault else warning,
     )
 

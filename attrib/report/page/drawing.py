@@ -95,7 +95,7 @@ def _live(joins: Joins) -> dict[str, Any]:
     _, stable, _, _ = sample.delays.seconds
     delays = None
     if (known := ~np.isnan(stable)).any():
-        ends = joins.words[0].times[1][known]
+        ends = joins.words.reference.times[1][known]
         order = ends.argsort()
         delays = {
             "time": _milliseconds(ends[order]),

@@ -1,5 +1,6 @@
 // Two systems beside the reference, in the turns where they differ. Only pages with several systems have this.
-import { byId, clock, counted, element, fillSelect, grouped, index, listen, readData } from "./dom.js";
+import { byId, counted, element, fillSelect, grouped, index, listen, readData } from "./dom.js";
+import { turnHeading } from "./transcript.js";
 import { walkWords } from "./walking.js";
 import { makeTurns } from "./words.js";
 
@@ -93,9 +94,7 @@ function showComparison() {
   const shown = rows.flatMap((row) => {
     const differing = differingWords(row, pair);
     if (!differing.size) return [];
-    const who = element("div", "who", element("bdi", "person", row.turn.person ?? "System only"));
-    if (row.turn.start !== null) who.append(element("time", "", clock(row.turn.start)));
-    return element("div", "turn", who, ...[row.said[0], ...row.heard].map((words, at) => comparedCell(words, titles[at], differing)));
+    return element("div", "turn", turnHeading(row.turn), ...[row.said[0], ...row.heard].map((words, at) => comparedCell(words, titles[at], differing)));
   });
   byId("compared-heading").replaceChildren(...["", ...titles].map((title) => element("span", "", title)));
   compared.replaceChildren(...shown);

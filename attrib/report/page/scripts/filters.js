@@ -11,8 +11,7 @@ let hits = [];
 let passages = null;
 
 function classButton(kind, count) {
-  const button = element("button", "chip", element("span", `sample ${kind}`, spoken(kind)), " ");
-  button.append(element("b", "", grouped(count)));
+  const button = element("button", "chip", element("span", `sample ${kind}`, spoken(kind)), " ", element("b", "", grouped(count)));
   Object.assign(button, { value: kind, disabled: !count, ariaPressed: "false" });
   button.addEventListener("click", () => {
     if (!chosenClasses.delete(kind)) chosenClasses.add(kind);

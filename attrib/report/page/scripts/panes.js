@@ -1,7 +1,7 @@
 // The text and tables of a recording's views. Each goes into the element whose `data-into` names it.
 import { clock, counted, element, grouped, withAttributes } from "./dom.js";
-import { play } from "./player.js";
 import { answerCards, badge, bullets, columnHead, columns, gridPanel, isolate, panel, row, table, titled, warning } from "./parts.js";
+import { play } from "./player.js";
 
 export const fill = (slot, ...children) => document.querySelector(`[data-into="${slot}"]`).replaceChildren(...children);
 const nothing = (reason) => element("p", "empty", reason);

@@ -43,13 +43,16 @@ function sideElement(turn, side) {
   return text;
 }
 
+export function turnHeading({ person, start }) {
+  return element("div", "who", element("bdi", "person", person ?? "System only"), start === null ? "" : element("time", "", clock(start)));
+}
+
 function turnElement(turn, { labels, wrongNames }) {
-  const who = element("div", "who", element("bdi", "person", turn.person ?? "System only"));
+  const who = turnHeading(turn);
   if (labels[turn.label] !== undefined && labels[turn.label] !== turn.person) {
     const wrong = wrongNames.includes(labels[turn.label]);
-    who.append(element("span", wrong ? "alias wrong" : "alias", wrong ? "! called " : "as ", element("bdi", "", labels[turn.label])));
+    who.firstChild.after(element("span", wrong ? "alias wrong" : "alias", wrong ? "! called " : "as ", element("bdi", "", labels[turn.label])));
   }
-  if (turn.start !== null) who.append(element("time", "", clock(turn.start)));
   return element("div", "turn", who, sideElement(turn, 0), sideElement(turn, 1));
 }
 

@@ -39,7 +39,7 @@ export function makeTurns({ words, people, labels }) {
   });
   const turns = [];
   for (const word of sides.flat()) {
-    word.turn = turns[word.turn] ??= { number: word.turn, sides: [[], []] };
+    word.turn = turns[word.turn] ??= { sides: [[], []] };
     word.turn.sides[word.side].push(word);
   }
   let reached = null;
