@@ -98,7 +98,7 @@ class Joins(Batch):
     place = 0
 
     def __init__(self, recording: Recording, settings: Settings, kept: Made | None = None) -> None:
-        self.recording = recording
+        self.recording, self.settings, self.made = recording, settings, {}
         self.kept: Made = {} if kept is None else kept
         self.reference, self.hypothesis = reference, hypothesis = recording.reference, recording.hypothesis
         self.has_times = reference.timed and hypothesis.timed
@@ -110,9 +110,10 @@ class Joins(Batch):
         # How far apart the rounding of start stamps can put two times that agree.
         self.rounding = max(said.rounding, heard.rounding)
         gap = ticks(settings.join_gap)
-        turns = Sides(reference.turns(gap), hypothesis.turns(gap))
-        scope = make_scope(reference, turns.reference, recording.uem, settings)
-        super().__init__(Sides(reference.speakers, hypothesis.speakers), turns, scope, settings)
+        self.speakers = Sides(reference.speakers, hypothesis.speakers)
+        self.shape = len(reference.speakers), len(hypothesis.speakers)
+        self.turns = Sides(reference.turns(gap), hypothesis.turns(gap))
+        self.scope = make_scope(reference, self.turns.reference, recording.uem, settings)
 
     @property
     def members(self) -> Sequence["Joins"]:

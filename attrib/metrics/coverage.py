@@ -81,7 +81,8 @@ def _time(batch: Batch) -> list[TimeCoverage]:
 def _words(joins: Joins) -> WordCoverage:
     (said, heard), (said_kept, heard_kept) = joins.all_words, joins.words_in_scope
     vocabulary, marks = said.text.vocabulary, 0
-    if any(opener in "".join(vocabulary) for opener in "[<("):
+    everything = "".join(vocabulary)
+    if any(opener in everything for opener in "[<("):
         marks = int(np.array([opens_unintelligible(token) for token in vocabulary])[said.text.token].sum())
     return WordCoverage(
         reference_words=len(said),

@@ -37,15 +37,14 @@ _TURNS_FOR_RECORDING, _TURNS_FOR_WORDS = 120, 1000
 class Batch:
     """Speakers are numbered through the batch, and times are on its one axis."""
 
+    settings: Settings
+    speakers: Sides[tuple[str, ...]]
+    shape: tuple[int, int]
+    turns: Sides[Turns]
+    scope: Scope
+    made: Made
     # Cleared when a step fails, so that each member meets its own limits alone.
     usable = True
-
-    def __init__(
-        self, speakers: Sides[tuple[str, ...]], turns: Sides[Turns], scope: Scope, settings: Settings
-    ) -> None:
-        self.speakers, self.turns, self.scope, self.settings = speakers, turns, scope, settings
-        self.shape = len(speakers.reference), len(speakers.hypothesis)
-        self.made: Made = {}
 
     @property
     def members(self) -> "Sequence[Joins]":
@@ -157,33 +156,39 @@ class Batch:
 
 
 class _Several(Batch):
+    """Laid end to end only if a measure asks."""
+
     def __init__(self, members: "Sequence[Joins]") -> None:
-        self._members = members
-        origins = self.origins
-
-        def end_to_end(spans: Sequence[Any]) -> Any:
-            if spans[0] is None:
-                return None
-            sizes = [each.shape[1] for each in spans]
-            return np.concatenate(spans, axis=1) + origins.repeat(sizes) if any(sizes) else spans[0]
-
-        def turns(side: Side, speakers: Groups) -> Turns:
-            times, speaker, _ = zip(*(each.turns[side] for each in members), strict=True)
-            return Turns(
-                end_to_end(times), np.concatenate(speaker) + speakers.firsts.repeat(list(map(len, speaker)))
-            )
-
-        names = zip(*(each.speakers for each in members), strict=True)
-        super().__init__(
-            Sides(*(tuple(chain.from_iterable(side)) for side in names)),
-            Sides(*map(turns, Side, (self.people, self.labels))),
-            Scope(*map(end_to_end, zip(*(each.scope for each in members), strict=True))),
-            members[0].settings,
-        )
+        self._members, self.settings, self.made = members, members[0].settings, {}
+        self.shape = self.people.bounds[-1], self.labels.bounds[-1]
 
     @property
     def members(self) -> "Sequence[Joins]":
         return self._members
+
+    @cached_property
+    def speakers(self) -> Sides[tuple[str, ...]]:  # type: ignore[override]
+        names = zip(*(each.speakers for each in self.members), strict=True)
+        return Sides(*(tuple(chain.from_iterable(side)) for side in names))
+
+    @cached_property
+    def turns(self) -> Sides[Turns]:  # type: ignore[override]
+        def joined(side: Side, speakers: Groups) -> Turns:
+            times, speaker, _ = zip(*(each.turns[side] for each in self.members), strict=True)
+            firsts = speakers.firsts.repeat(list(map(len, speaker)))
+            return Turns(self._end_to_end(times), np.concatenate(speaker) + firsts)
+
+        return Sides(*map(joined, Side, (self.people, self.labels)))
+
+    @cached_property
+    def scope(self) -> Scope:  # type: ignore[override]
+        return Scope(*map(self._end_to_end, zip(*(each.scope for each in self.members), strict=True)))
+
+    def _end_to_end(self, spans: Sequence[Any]) -> Any:
+        """The members are of one kind, so either all have these spans or none has."""
+        if spans[0] is None or not any(sizes := [each.shape[1] for each in spans]):
+            return spans[0]
+        return np.concatenate(spans, axis=1) + self.origins.repeat(sizes)
 
 
 def in_batches(recordings: "Iterable[Joins]") -> "Iterator[Joins]":
