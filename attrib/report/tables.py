@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from itertools import chain
 from operator import call
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ import numpy as np
 from attrib.arrays import Array
 from attrib.engine.evidence import ResultWithEvidence
 from attrib.formats.writers.disk import spreadsheet_safe
+from attrib.matching.time.batch import in_batches
 from attrib.metrics.findings import Finding
 from attrib.metrics.names import LabelName
 from attrib.metrics.speakers import SpeakerScores
@@ -35,6 +37,7 @@ _NOT_FLAT = {
     "unavailable",
     "bands",
 }
+_SEQUENCES = list, tuple
 # Few enough for their cells to stay in the processor's cache.
 _ROWS_AT_ONCE = 1000
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
@@ -75,7 +78,7 @@ def _table(rows: Iterable[tuple[Any, ...]], columns: tuple[str, ...]) -> Columns
         row = {"system": system, "recording": recording, **dict.fromkeys(columns)}
         _flatten(msgspec.to_builtins(record), "", row)
         flat.append(row)
-    names = dict.fromkeys([*_KEYS, *columns, *(name for row in flat for name in row)])
+    names = dict.fromkeys([*_KEYS, *columns, *chain.from_iterable(flat)])
     return {name: _column([row.get(name, np.nan) for row in flat]) for name in names}
 
 
@@ -92,7 +95,7 @@ def _flatten(value: dict[str, Any], prefix: str, row: dict[str, Any]) -> None:
             continue
         if isinstance(each, dict):
             _flatten(each, f"{prefix}{key}.", row)
-        elif isinstance(each, list | tuple):
+        elif isinstance(each, _SEQUENCES):
             row[prefix + key] = "; ".join(
                 " ".join(map(str, item.values())) if isinstance(item, dict) else item for item in each
             )
@@ -103,10 +106,13 @@ def _flatten(value: dict[str, Any], prefix: str, row: dict[str, Any]) -> None:
 def _words(result: ResultWithEvidence) -> Columns:
     parts = []
     for system in result.scored_systems:
-        for recording in system.recordings:
-            if (joins := result.joins(recording, system.name)).has_words:
+        worded = (key for key in system.recordings if result.evidence[system.name][key].recording.transcribes)
+        for joins in in_batches(result.joins(key, system.name) for key in worded):
+            if joins.has_words:
                 columns = word_columns(joins)
-                keys = np.array([[system.name], [recording]], object).repeat(len(columns["class"]), axis=1)
+                keys = np.array([[system.name], [joins.recording.id]], object).repeat(
+                    len(columns["class"]), axis=1
+                )
                 parts.append(dict(zip(_KEYS, keys, strict=True)) | columns)
     if not parts:
         return _table([], ("class", "reference", "hypothesis"))

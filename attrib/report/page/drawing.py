@@ -1,17 +1,18 @@
 """What the page's script draws for one recording, as columns. Times are in milliseconds."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from attrib.arrays import Array, Ints
+from attrib.arrays import Array, Groups, Ints
 from attrib.engine.evidence import ResultWithEvidence
 from attrib.matching.assignment import inverse
 from attrib.matching.clicks import clicked
 from attrib.matching.clock.timestamps import pair_timestamps
-from attrib.matching.joins import Joins
+from attrib.matching.joins import Joins, batched
+from attrib.matching.time.batch import Batch, in_batches
 from attrib.metrics.findings import Finding
 from attrib.metrics.streaming import live_sample
 from attrib.metrics.stretches import error_spans, overlap_spans, spans_where
@@ -19,6 +20,7 @@ from attrib.result import System
 from attrib.spans import SECOND
 from attrib.text.as_written import as_written
 from attrib.text.words import Words
+from attrib.transcript import Turns
 
 _PAUSE_BETWEEN_TURNS = SECOND
 # A long monologue is cut, so that the two sides stay level on the page.
@@ -31,8 +33,8 @@ def drawings(result: ResultWithEvidence, system: System) -> Iterator[dict[str, A
     findings: dict[str, list[Finding]] = {}
     for finding in system.findings:
         findings.setdefault(finding.recording, []).append(finding)
-    for recording, scores in system.recordings.items():
-        joins = result.joins(recording, system.name)
+    for joins in in_batches(result.joins(recording, system.name) for recording in system.recordings):
+        scores = system.recordings[joins.recording.id]
         yield {
             "people": joins.reference.speakers,
             "labels": joins.hypothesis.speakers,
@@ -41,7 +43,7 @@ def drawings(result: ResultWithEvidence, system: System) -> Iterator[dict[str, A
             "words": _words(joins) if joins.has_words else None,
             "timing": _timing(joins) if scores.timing and scores.timing.measured else None,
             "live": _live(joins) if scores.streaming else None,
-            "findings": findings.get(recording, []),
+            "findings": findings.get(joins.recording.id, []),
         }
 
 
@@ -62,21 +64,47 @@ def _digits(values: Array) -> str:
     return (values + ord("0")).astype(np.uint8).tobytes().decode()
 
 
-def _activity(joins: Joins) -> dict[str, Any]:
-    errors = error_spans(joins)
-    said, heard = (
-        {"spans": _milliseconds(joins.time.cuts[side.times]), "speaker": side.speaker.tolist()}
-        for side in (joins.time.reference, joins.time.hypothesis)
-    )
-    return {
-        "extent": _milliseconds(joins.time.cuts[[0, -1]]),
-        "said": said,
-        "heard": heard,
-        "mapping": joins.time_mapping.tolist(),
-        "overlap": _milliseconds(overlap_spans(joins)),
-        "unscored": _milliseconds(spans_where(joins, joins.durations["annotated"] == 0)),
-        "errors": {kind: _milliseconds(spans) for kind, spans in errors.items()},
+@batched
+def _activity(batch: Batch) -> list[dict[str, Any]]:
+    time, mapping = batch.time, batch.time_mapping
+    errors = {kind: _own_spans(batch, spans) for kind, spans in error_spans(batch).items()}
+    cuts = batch.by_time(time.cuts).parts(time.cuts)
+    by_recording = {
+        "extent": [
+            _milliseconds(own[[0, -1]] - origin) for own, origin in zip(cuts, batch.origins, strict=True)
+        ],
+        "said": _own_turns(batch, time.reference, batch.people),
+        "heard": _own_turns(batch, time.hypothesis, batch.labels),
+        "mapping": batch.people.parts(np.append(batch.labels.place, -1)[mapping].tolist()),
+        "overlap": _own_spans(batch, overlap_spans(batch)),
+        "unscored": _own_spans(batch, spans_where(batch, batch.durations["annotated"] == 0)),
+        "errors": _records(errors),
     }
+    return _records(by_recording)
+
+
+def _records(columns: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _own_spans(batch: Batch, spans: Ints, recordings: Groups | None = None) -> list[tuple[Any, Any]]:
+    """Each recording's starts and ends, on its own clock."""
+    recordings = recordings or batch.by_time(spans[0])
+    starts, ends = _milliseconds(spans - batch.origins[recordings.group])
+    return list(zip(recordings.parts(starts), recordings.parts(ends), strict=True))
+
+
+def _own_turns(batch: Batch, turns: Turns, speakers: Groups) -> list[dict[str, Any]]:
+    """`turns` are ranges of slices."""
+    recording = speakers.group[turns.speaker]
+    order = recording.argsort(kind="stable")
+    recordings = Groups.of_sorted(recording[order], speakers.count)
+    return _records(
+        {
+            "spans": _own_spans(batch, batch.time.cuts[turns.times[:, order]], recordings),
+            "speaker": recordings.parts(speakers.place[turns.speaker[order]].tolist()),
+        }
+    )
 
 
 def _timing(joins: Joins) -> dict[str, Any]:
