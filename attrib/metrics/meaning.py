@@ -13,7 +13,6 @@ from attrib.arrays import Ints
 from attrib.matching.joins import Joins, once
 from attrib.matching.words.join import gaps
 from attrib.metrics.counts import Rate
-from attrib.metrics.embedding import cosine_distances
 from attrib.metrics.findings import Finding, finding_about, quote_words
 from attrib.metrics.measure import Field, Figure, Measure, Needs
 from attrib.sides import Side
@@ -120,6 +119,8 @@ def _nearest_turn(joins: Joins, word: int, neighbours: Ints, turn_of: Ints) -> i
 @once
 def _wrong_turns(joins: Joins) -> list[WrongTurn]:
     from rapidfuzz.distance import Levenshtein
+
+    from attrib.metrics.embedding import cosine_distances
 
     reference, hypothesis = joins.words
     spellings = reference.lexicon.spellings()

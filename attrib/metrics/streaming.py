@@ -164,12 +164,16 @@ def _pooled(samples: Sequence[Sample], _: Settings) -> Streaming:
     delays = WordDelays(
         *(np.concatenate(each, axis=-1) for each in zip(*(sample.delays for sample in samples), strict=True))
     )
+    timely = all(each.wrong_seconds for each in samples)
+    if not timely:
+        # Delays of only those logs that have times of receipt could flatter the system.
+        delays = delays._replace(seconds=delays.seconds * np.nan, clocked=np.zeros_like(delays.clocked))
     regions = {"single": ~delays.in_overlap, "overlap": delays.in_overlap} if delays.clocked.any() else {}
     return Streaming(
         **msgspec.structs.asdict(_delays(delays, slice(None))),
         erasure=sum((each.erasure for each in samples), Erasure(0, 0)),
         label_changes=sum((each.label_changes for each in samples), LabelChanges(0, 0)),
-        wrong_seconds=pool(each.wrong_seconds for each in samples),
+        wrong_seconds=pool(each.wrong_seconds for each in samples) if timely else None,
         by_region={name: _delays(delays, mask) for name, mask in regions.items()},
         by_speaker=samples[0].by_speaker if len(samples) == 1 else {},
     )

@@ -12,5 +12,5 @@ def unshared_words(_, said, heard):
 @pytest.fixture(autouse=True, scope="module")
 def stand_in_model():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("attrib.metrics.meaning.cosine_distances", unshared_words)
+        patch.setattr("attrib.metrics.embedding.cosine_distances", unshared_words)
         yield
