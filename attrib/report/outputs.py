@@ -55,6 +55,11 @@ def _refuse_clashes(outputs: Outputs, files: list[_File], inputs: Sequence[str])
 
 def _note_gaps(outputs: Outputs, result: ResultWithEvidence) -> dict[str, Path]:
     """Add the notices of what the outputs will lack, so that each output has them. Returns the audio."""
+    if outputs.csv or outputs.html or outputs.praat:
+        from attrib.report.gaps import unaligned_notices
+
+        for system in result.scored_systems:
+            system.note(unaligned_notices(result, system))
     if outputs.praat:
         from attrib.report.praat import untimed_notices
 

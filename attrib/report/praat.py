@@ -14,6 +14,7 @@ from attrib.formats.writers.lines import lines_of
 from attrib.formats.writers.textgrid import Interval, extent_of, layered, textgrid_of
 from attrib.matching.joins import Joins
 from attrib.metrics.stretches import error_spans, overlap_spans
+from attrib.report.gaps import unless_too_large
 from attrib.report.word_rows import word_columns
 from attrib.result import Notice, System
 from attrib.spans import SECOND, ticks
@@ -69,23 +70,30 @@ def _tiers(joins: Joins) -> dict[str, list[Interval]]:
             tiers.setdefault(f"{side}: {line.speaker}", []).append(
                 (line.start or 0, line.end or 0, line.text or line.speaker or "speech")
             )
-    tiers["overlap"] = _labelled(overlap_spans(joins), "overlap")
-    for kind, spans in error_spans(joins).items():
-        tiers[f"errors: {kind.replace('_', ' ')}"] = _labelled(spans, kind.replace("_", " "))
+    tiers |= unless_too_large(_time_tiers, joins) or {}
     if joins.has_word_times:
-        columns = word_columns(joins)
-        wrong = columns["class"] != "correct"
-        starts, ends = (
-            np.where(
-                np.isnan(columns[f"reference_{edge}"]),
-                columns[f"hypothesis_{edge}"],
-                columns[f"reference_{edge}"],
-            )[wrong].tolist()
-            for edge in ("start", "end")
-        )
-        texts = (columns[name][wrong] for name in ("class", "reference", "hypothesis"))
-        tiers["errors: words"] = [
-            (ticks(start), ticks(end), f"{kind}: {said or '-'} > {heard or '-'}")
-            for start, end, kind, said, heard in zip(starts, ends, *texts, strict=True)
-        ]
+        tiers |= unless_too_large(_word_tiers, joins) or {}
     return tiers
+
+
+def _time_tiers(joins: Joins) -> dict[str, list[Interval]]:
+    errors = {kind.replace("_", " "): spans for kind, spans in error_spans(joins).items()}
+    tiers = {f"errors: {kind}": _labelled(spans, kind) for kind, spans in errors.items()}
+    return {"overlap": _labelled(overlap_spans(joins), "overlap"), **tiers}
+
+
+def _word_tiers(joins: Joins) -> dict[str, list[Interval]]:
+    columns = word_columns(joins)
+    wrong = {name: column[columns["class"] != "correct"] for name, column in columns.items()}
+    added = np.isnan(wrong["reference_start"])
+    starts, ends = (
+        np.where(added, wrong[f"hypothesis_{edge}"], wrong[f"reference_{edge}"]).tolist()
+        for edge in ("start", "end")
+    )
+    rows = zip(starts, ends, wrong["class"], wrong["reference"], wrong["hypothesis"], strict=True)
+    return {
+        "errors: words": [
+            (ticks(start), ticks(end), f"{kind}: {said or '-'} > {heard or '-'}")
+            for start, end, kind, said, heard in rows
+        ]
+    }

@@ -18,6 +18,7 @@ from attrib.matching.time.batch import in_batches
 from attrib.metrics.findings import Finding
 from attrib.metrics.names import LabelName
 from attrib.metrics.speakers import SpeakerScores
+from attrib.report.gaps import unless_too_large
 from attrib.report.word_rows import word_columns
 
 if TYPE_CHECKING:
@@ -108,8 +109,7 @@ def _words(result: ResultWithEvidence) -> Columns:
     for system in result.scored_systems:
         worded = (key for key in system.recordings if result.evidence[system.name][key].recording.transcribes)
         for joins in in_batches(result.joins(key, system.name) for key in worded):
-            if joins.has_words:
-                columns = word_columns(joins)
+            if joins.has_words and (columns := unless_too_large(word_columns, joins)):
                 keys = np.array([[system.name], [joins.recording.id]], object).repeat(
                     len(columns["class"]), axis=1
                 )

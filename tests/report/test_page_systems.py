@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 import attrib
+from attrib import limits
 from tests.support import DEMO, score
 
 PHONE = {"width": 390, "height": 844}
@@ -194,3 +195,16 @@ def test_the_findings_are_printed_with_the_transcript(visit, demo):
     page = visit(demo[1], "recording=meeting", viewport=PAPER)
     page.emulate_media(media="print")
     assert page.locator("#findings > li:visible").count() == len(demo[0].findings)
+
+
+def test_a_recording_past_a_limit_costs_no_other_its_outputs(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_CELLS", 500)
+    recordings = {"crowd": [(f"P{at}", at, at + 1, "yes no") for at in range(40)], "pair": SAID}
+    outputs = {name: tmp_path / name for name in ("csv", "praat", "json")}
+    path = report(tmp_path, recordings, {"same": recordings}, **outputs)
+    assert attrib.load_result(outputs["json"]).system().notices_of("output")[0].endswith(": crowd.")
+    words = (outputs["csv"] / "words.csv").read_text("utf-8")
+    assert (words.count(",pair,"), words.count(",crowd,")) == (13, 0)
+    assert "reference: P4" in (outputs["praat"] / "crowd.TextGrid").read_text("utf-8")
+    assert visit(path, "recording=pair").locator(".said .word").count() == 13
+    assert "more than 500 cells" in visit(path, "recording=crowd").inner_text("#pane-scores")

@@ -16,6 +16,7 @@ from attrib.matching.time.batch import Batch, in_batches
 from attrib.metrics.findings import Finding
 from attrib.metrics.streaming import live_sample
 from attrib.metrics.stretches import error_spans, overlap_spans, spans_where
+from attrib.report.gaps import unless_too_large
 from attrib.result import System
 from attrib.spans import SECOND
 from attrib.text.as_written import as_written
@@ -39,8 +40,8 @@ def drawings(result: ResultWithEvidence, system: System) -> Iterator[dict[str, A
             "people": joins.reference.speakers,
             "labels": joins.hypothesis.speakers,
             "wrongNames": [each.label for each in scores.names or [] if each.contradicted],
-            "activity": _activity(joins) if joins.has_times else None,
-            "words": _words(joins) if joins.has_words else None,
+            "activity": unless_too_large(_activity, joins) if joins.has_times else None,
+            "words": unless_too_large(_words, joins) if joins.has_words else None,
             "timing": _timing(joins) if scores.timing and scores.timing.measured else None,
             "live": _live(joins) if scores.streaming else None,
             "findings": findings.get(joins.recording.id, []),
