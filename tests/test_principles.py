@@ -203,9 +203,9 @@ def test_a_plain_transcript_among_live_logs_leaves_no_total_of_delay(write):
 
 
 def test_a_log_without_receipts_among_others_leaves_no_total_of_delay(write):
-    log = '{%s"segment": 1, "final": true, "speaker": "x", "text": "%s"}\n'
-    folder = write("hyp/easy.jsonl", log % ('"received": 11, ', "one two")).parent
-    write("hyp/hard.jsonl", log % ("", "three") + log % ("", "three four"))
+    log = '{%s, "segment": 1, "speaker": "x", "text": "%s"}\n'
+    folder = write("hyp/easy.jsonl", log % ('"received": 11, "final": true', "one two")).parent
+    write("hyp/hard.jsonl", log % ('"final": false', "three") + log % ('"final": true', "three four"))
     result = attrib.score(SPOKEN, folder)
     assert result.recordings["easy"].streaming.stable_delay.median == 1
     assert (result.total.streaming.stable_delay, result.total.streaming.erasure.rate) == (None, 0)
