@@ -46,20 +46,20 @@ def all_cores() -> int:
 
 
 def load_all(read: Callable[..., Corpus], sides: list[Any], jobs: int | None) -> list[Corpus]:
-    """Large sides go to forked processes: whole if that keeps every core busy, or else file by file."""
-    if _most_processes(jobs) < 2:
-        return list(map(read, sides))
-    large = [at for at, side in enumerate(sides) if is_path(side) and _is_large(Path(side))]
+    """Large folders go to forked processes file by file, and so does each large file but the first."""
+    cores = _most_processes(jobs)
+    large = [at for at, side in enumerate(sides) if cores > 1 and is_path(side) and _is_large(Path(side))]
     folders = [at for at in large if Path(sides[at]).is_dir()]
-    if (len(large) < 2 and not folders) or _start_method() != "fork":
-        return [read(side) for side in sides]
-    if folders and len(large) < _most_processes(jobs):
-        with _pool(_most_processes(jobs), "fork", []) as pool:
-            spread = partial(pool.map, chunksize=_FILES_AT_ONCE)
-            return [read(side, spread=spread if at in folders else map) for at, side in enumerate(sides)]
-    with _pool(min(_most_processes(jobs), len(large)) - 1, "fork", []) as pool:
-        futures = {at: pool.submit(read, sides[at]) for at in large[1:]}
-        return [futures[at].result() if at in futures else read(side) for at, side in enumerate(sides)]
+    files = [at for at in large if at not in folders][1:]
+    if not (folders or files) or _start_method() != "fork":
+        return list(map(read, sides))
+    with _pool(cores if folders else min(cores - 1, len(files)), "fork", []) as pool:
+        futures = {at: pool.submit(read, sides[at]) for at in files}
+        spread = partial(pool.map, chunksize=_FILES_AT_ONCE)
+        return [
+            futures[at].result() if at in futures else read(side, spread=spread if at in folders else map)
+            for at, side in enumerate(sides)
+        ]
 
 
 def _is_large(path: Path) -> bool:
