@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from attrib.arrays import Array, Ints, table
+from attrib.lexicon import Lexicon
 from attrib.matching.joins import Joins
 from attrib.matching.voices import hear_voices
 from attrib.sides import Side, Sides
 from attrib.text.labels import is_name, name_key
-from attrib.text.words import Lexicon, Words
+from attrib.text.words import Words
 from attrib.transcript import NO_TEXT, Transcript, Turns
 
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from attrib.arrays import Ints
+from attrib.lexicon import Lexicon
 from attrib.matching.joins import Joins, Recording
 from attrib.matching.words.best_path import Slot, best_path
 from attrib.matching.words.join import gain_of
 from attrib.settings import Settings
-from attrib.text.words import Lexicon, make_words
+from attrib.text.words import make_words
 from attrib.transcript import NO_TEXT, Choice, Text, Transcript
 
 

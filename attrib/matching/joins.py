@@ -9,6 +9,7 @@ import numpy as np
 
 from attrib.arrays import Ints, expand
 from attrib.errors import InputError, TooLargeError
+from attrib.lexicon import Lexicon
 from attrib.matching.time.batch import Batch, Made
 from attrib.matching.time.scope import OVERLAP, SILENCE, SINGLE, make_scope
 from attrib.matching.words.alignment import Alignment, StreamEdits, edit_streams, pair_off
@@ -27,7 +28,7 @@ from attrib.sides import Sides
 from attrib.spans import ticks
 from attrib.text.languages import guess_language
 from attrib.text.terms import find_terms
-from attrib.text.words import Lexicon, Words, make_words
+from attrib.text.words import Words, make_words
 from attrib.transcript import NO_TEXT, Transcript
 
 T = TypeVar("T")

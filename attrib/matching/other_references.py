@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from attrib.arrays import Ints, running_total
+from attrib.lexicon import Lexicon
 from attrib.matching.assignment import inverse
 from attrib.matching.joins import Joins, Recording
 from attrib.matching.words.edits import align_in_order
 from attrib.settings import Settings
-from attrib.text.words import Lexicon, Words
+from attrib.text.words import Words
 from attrib.transcript import NO_TEXT, Alternative, Choice, Transcript
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, chain, repeat
+from itertools import accumulate, chain
 
 import numpy as np
 
 from attrib import limits
-from attrib.arrays import Array, Ints, Mask, expand, running_total
+from attrib.arrays import Ints, Mask, expand, running_total
 from attrib.errors import InputError
+from attrib.lexicon import Lexicon
 from attrib.settings import Settings
 from attrib.spans import SECOND, breaks, lengths
 from attrib.text.basic import basic, characters, holds_tag, is_sign, is_tag, opens_tag
@@ -24,24 +25,6 @@ _LONGEST_TAG = 8
 _MOSTLY = 0.8
 _PHRASE_PAUSE = 2 * SECOND
 _STOPS = tuple(".!?;:")
-
-
-class Lexicon:
-    """Numbers for words, shared by the two sides of a recording."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-
-    def number(self, words: Sequence[str]) -> Ints:
-        next_free = map(len, repeat(self.numbers))
-        return np.fromiter(map(self.numbers.setdefault, words, next_free), np.int64, len(words))
-
-    def spellings(self) -> list[str]:
-        return list(self.numbers)
-
-    def array(self) -> Array:
-        """The spellings, to be indexed by arrays of numbers."""
-        return np.fromiter(self.numbers, object, len(self.numbers))
 
 
 @dataclass(frozen=True)
