@@ -14,9 +14,9 @@ class Lexicon:
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
 
-    def number(self, words: Sequence[str]) -> Ints:
+    def number(self, words: Sequence[str], kind: type = np.int64) -> Ints:
         next_free = map(len, repeat(self.numbers))
-        return np.fromiter(map(self.numbers.setdefault, words, next_free), np.int64, len(words))
+        return np.fromiter(map(self.numbers.setdefault, words, next_free), kind, len(words))
 
     def spellings(self) -> list[str]:
         return list(self.numbers)

@@ -117,12 +117,12 @@ class Transcript:
         text = self.text
         if text is not None and text.times is not None:
             text = replace(text, times=move(text.times))
-        return replace(
-            self,
-            segments=self.segments._replace(times=move(self.segments.times)),
-            loose_words=self.loose_words._replace(times=move(self.loose_words.times)),
-            text=text,
+        segments, loose = (
+            each._replace(times=move(each.times)) for each in (self.segments, self.loose_words)
         )
+        edges = np.hstack((segments.times, loose.times))
+        extent = (int(edges.min()), int(edges.max())) if edges.size else self.extent
+        return replace(self, segments=segments, loose_words=loose, text=text, extent=extent)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from attrib.arrays import Ints
+from attrib.lexicon import Lexicon
 from attrib.text.basic import COMMENT, LAUGHED, SOUNDS, pattern
 from attrib.transcript import Text
 
@@ -58,10 +59,9 @@ def without_marks(text: Text, row_of: Ints) -> Text:
         ends = text.row_size.cumsum().tolist()
         rows = (tokens[end - size : end] for end, size in zip(ends, text.row_size.tolist(), strict=True))
         tokens = [token for row in rows if row for token in _spoken(row)]
-    numbers = {token: number for number, token in enumerate(dict.fromkeys(tokens))}
-    return replace(
-        text, vocabulary=list(numbers), token=np.array([numbers[each] for each in tokens], np.int64)
-    )
+    lexicon = Lexicon()
+    token = lexicon.number(tokens)
+    return replace(text, vocabulary=lexicon.spellings(), token=token)
 
 
 def _spoken(tokens: list[str]) -> list[str]:

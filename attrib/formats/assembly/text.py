@@ -21,8 +21,9 @@ from attrib.formats.assembly.turns import (
     turns_of,
 )
 from attrib.formats.parsing.choices import has_choices, unpack
-from attrib.formats.parsing.rows import APART, NO_ROWS, Document, Numbering, Rows, concatenate, objects
+from attrib.formats.parsing.rows import APART, NO_ROWS, Document, Rows, concatenate, objects
 from attrib.history import History
+from attrib.lexicon import Lexicon
 from attrib.spans import NO_SPANS, difference
 from attrib.text.basic import is_unintelligible
 from attrib.transcript import NO_TURNS, Choice, MarkKind, Text, Transcript, Turns
@@ -78,10 +79,10 @@ def _text(
 ) -> tuple[Text, tuple[Choice, ...]]:
     tokens = _tokens(rows.text.tolist(), speaker)
     check_size(where, len(tokens.words), limits.WORDS, "words")
-    numbering = Numbering()
-    token = numbering.of(tokens.words, np.int32)
+    lexicon = Lexicon()
+    token = lexicon.number(tokens.words, np.int32)
     # Interned, since a corpus repeats most of its vocabulary in every recording.
-    vocabulary = list(map(sys.intern, numbering))
+    vocabulary = list(map(sys.intern, lexicon.numbers))
     check_size(where, max(map(len, vocabulary), default=0), limits.WORD_CHARACTERS, "characters in one word")
     times = to_ticks(rows.times) if timed else None
     starts_only = times is not None and not np.count_nonzero(rows.measured[1])

@@ -2,9 +2,7 @@
 
 import math
 import sys
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
 from typing import Any, NamedTuple
 
 import msgspec
@@ -100,16 +98,6 @@ def _column(values: Any, kind: type, size: int) -> Array:
     filled: Array = np.empty(size, kind)
     filled[:] = values
     return filled
-
-
-class Numbering(defaultdict[Any, int]):
-    """Distinct values, numbered in the order in which they are first met."""
-
-    def __init__(self) -> None:
-        super().__init__(count().__next__)
-
-    def of(self, values: Sequence[Any], kind: type = np.int64) -> Ints:
-        return np.fromiter(map(self.__getitem__, values), kind, len(values))
 
 
 def objects(cells: Sequence[Any]) -> Array:

@@ -9,8 +9,9 @@ import numpy as np
 from attrib.arrays import Ints
 from attrib.errors import plural, quote
 from attrib.formats.parsing.numbers import confidences, seconds
-from attrib.formats.parsing.rows import Document, Numbering, Rows, concatenate, make_rows, objects
+from attrib.formats.parsing.rows import Document, Rows, concatenate, make_rows, objects
 from attrib.formats.parsing.source import Source
+from attrib.lexicon import Lexicon
 
 _MARKS = {"NOSCORE": "unscored", "NON-LEX": "non_lexical"}
 _IGNORED = frozenset(
@@ -46,11 +47,11 @@ def recognises(lines: list[str]) -> bool:
 
 def read(source: Source) -> Document:
     # A file has few tails, so they are numbered, and each is examined once.
-    tails = Numbering()
+    tails = Lexicon()
     silent: list[str] = []
     blocks = [_read_block(source, first, lines, tails, silent) for first, lines in source.blocks()]
     rows, tail_of = concatenate([rows for rows, _ in blocks]), np.concatenate([each for _, each in blocks])
-    names, sure = _speakers([tail.split()[2:] for tail in tails])
+    names, sure = _speakers([tail.split()[2:] for tail in tails.numbers])
     rows = rows._replace(speaker=objects(names)[tail_of])
     if any(sure):
         rows.speaker_confidence[:] = confidences(source, sure)[tail_of]
@@ -61,7 +62,7 @@ def read(source: Source) -> Document:
 
 
 def _read_block(
-    source: Source, first: int, lines: list[str], numbering: Numbering, silent: list[str]
+    source: Source, first: int, lines: list[str], lexicon: Lexicon, silent: list[str]
 ) -> tuple[Rows, Ints]:
     """Rows with no speakers yet, whose text is their kind of mark, and the number of each one's tail."""
     places: Sequence[int] = range(first, first + len(lines))
@@ -80,7 +81,7 @@ def _read_block(
     shared: list[str] = []
     for name, run in groupby(recordings):
         shared += [name] * len(list(run))
-    return make_rows(places, onset, onset + duration, text=marks, recording=shared), numbering.of(tails)
+    return make_rows(places, onset, onset + duration, text=marks, recording=shared), lexicon.number(tails)
 
 
 def _columns(lines: list[str]) -> list[Sequence[str]]:

@@ -12,8 +12,9 @@ from attrib.errors import InputError, shorten
 from attrib.formats.parsing.columns import column_rows, fold, states_unit
 from attrib.formats.parsing.numbers import numbers
 from attrib.formats.parsing.records import Column, by_role, first_given
-from attrib.formats.parsing.rows import NO_ROWS, Document, Numbering, Rows, by_level, concatenate, objects
+from attrib.formats.parsing.rows import NO_ROWS, Document, Rows, by_level, concatenate, objects
 from attrib.formats.parsing.source import Source
+from attrib.lexicon import Lexicon
 
 _PUNCTUATION = ("punctuation", "punct")
 _NO_SPEECH = ("spacing", "audio_event", "speaker_change")
@@ -68,10 +69,10 @@ def read_items(
         rows.confidence[:] = np.exp(np.minimum(numbers(logs), 0))
     marks, keep = np.zeros(size, bool), np.ones(size, bool)
     if kinds := field(fields, "type"):
-        names = Numbering()
-        kind = names.of(list(map(str, kinds)))
-        marks = np.array([name in _PUNCTUATION for name in names])[kind]
-        keep = np.array([name not in _NO_SPEECH for name in names])[kind]
+        names = Lexicon()
+        kind = names.number(list(map(str, kinds)))
+        marks = np.array([name in _PUNCTUATION for name in names.numbers])[kind]
+        keep = np.array([name not in _NO_SPEECH for name in names.numbers])[kind]
     if status := field(fields, "translationstatus"):
         keep &= objects(status) != "translation"
     if pieces:
