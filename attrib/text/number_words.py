@@ -31,6 +31,8 @@ def _atoms(language: str) -> tuple[dict[str, int], re.Pattern[str]]:
         atoms = {}
         for value in (*range(100), *range(200, 1000, 100)):
             atoms |= dict.fromkeys(spelled(value, language), value)
+        # French eighty loses its plural before a scale.
+        atoms |= dict.fromkeys((each.removesuffix("s") for each in spelled(80, language)), 80)
         # A scale's own name is what is left of "two million" without its "two".
         for scale in SCALES.values():
             for times in (1, 2):
@@ -45,17 +47,21 @@ def _atoms(language: str) -> tuple[dict[str, int], re.Pattern[str]]:
             for whole in spelled(100 + more, language):
                 ending = f"(?:{known(language).conjunction})?(?:{'|'.join(spelled(more, language))})$"
                 atoms.setdefault(re.sub(ending, "", whole), 100)
-    # Italian "tré" loses its accent inside a word.
-    atoms = {atom.replace("é", "e"): value for atom, value in atoms.items()} | atoms
+    atoms = {_unaccented(atom): value for atom, value in atoms.items()}
     atoms |= dict.fromkeys(known(language).conjunction.split(), _NO_NUMBER)
     anything = "|".join(map(re.escape, sorted(filter(None, atoms), key=len, reverse=True))) or "$^"
     # French "cent soixante" begins with "cents", after which nothing fits.
     return atoms, re.compile(anything if language == "en" else f"(?:{anything})(?={anything}|$)")
 
 
+def _unaccented(text: str) -> str:
+    """Italian "tre" has an accent only at the end of a longer word."""
+    return text.replace("é", "e")
+
+
 def _value(text: str, language: str) -> int | None:
     """Of a whole number's words, run together."""
-    atoms, pattern = _atoms(language)
+    (atoms, pattern), text = _atoms(language), _unaccented(text)
     pieces = pattern.findall(text) if pattern.match(text) else []
     if not pieces or "".join(pieces) != text or _NO_NUMBER in (atoms[pieces[0]], atoms[pieces[-1]]):
         return None
@@ -92,7 +98,9 @@ def read_number(words: Sequence[str], at: int, language: str) -> tuple[int, str]
     conjunction = known(language).conjunction
     stop = at
     while stop < min(len(words), at + _MOST_WORDS) and (
-        words[stop] == conjunction or is_number_word(words[stop], language)
+        words[stop] == conjunction
+        or is_number_word(words[stop], language)
+        or is_number_word(words[stop - 1] + words[stop], language)
     ):
         stop += 1
     while (value := _value("".join(words[at:stop]).casefold(), language)) is None:

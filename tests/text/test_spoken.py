@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from unicode_rbnf import RbnfEngine
 
@@ -76,6 +76,9 @@ def test_a_number_is_itself_and_no_other(number, change, times, language, sign):
 
 
 @given(NUMBERS, LANGUAGES)
+@example(103, "it")
+@example(280, "fr")
+@example(80_000, "fr")
 def test_number_words_are_read_back(number, language):
     assert as_digits(in_words(number, language).replace("-", " ").lower().split(), language) == [str(number)]
 
