@@ -1,6 +1,9 @@
 """Transcripts, or any named tiers, as a TextGrid."""
 
 from collections.abc import Mapping
+from functools import cache
+from itertools import pairwise
+from operator import itemgetter
 
 from attrib.formats.writers.lines import Transcripts, decimal, lines_of, turn_lines
 from attrib.transcript import NO_SPEAKER
@@ -40,13 +43,14 @@ def layered(tiers: Mapping[str, list[Interval]]) -> Layers:
     found: Layers = []
     for name, intervals in tiers.items():
         layers: list[list[Interval]] = [[]]
-        for start, end, label in sorted(intervals, key=lambda interval: interval[0]):
-            if not any(not layer or layer[-1][1] <= start for layer in layers):
-                layers.append([])
+        for start, end, label in sorted(intervals, key=itemgetter(0)):
+            for layer in layers:
+                if not layer or layer[-1][1] <= start:
+                    break
+            else:
+                layers.append(layer := [])
             # Praat allows no empty interval either.
-            next(layer for layer in layers if not layer or layer[-1][1] <= start).append(
-                (start, max(end, start + 1), label)
-            )
+            layer.append((start, end if end > start else start + 1, label))
         found += [(f"{name} ({at})" if at > 1 else name, layer) for at, layer in enumerate(layers, 1)]
     return found
 
@@ -66,20 +70,32 @@ def textgrid_of(tiers: Mapping[str, list[Interval]]) -> str:
         extent,
         f"tiers? <exists>\nsize = {len(layers)}\nitem []:",
     ]
+    # Tiers share most of their edges and labels, so each is formatted once.
+    seconds, quoted = cache(decimal), cache(_quoted)
     for number, (name, layer) in enumerate(layers, 1):
-        filled, reached = [], first
-        for start, end, label in [*layer, (last, last, "")]:
-            filled += [each for each in ((reached, start, ""), (start, end, label)) if each[1] > each[0]]
-            reached = end
+        edges, labels = _filled(layer, first, last)
         lines.append(
-            f'item [{number}]:\nclass = "IntervalTier"\nname = {_quoted(name)}\n{extent}\nintervals: '
-            f"size = {len(filled)}"
+            f'item [{number}]:\nclass = "IntervalTier"\nname = {quoted(name)}\n{extent}\nintervals: '
+            f"size = {len(labels)}"
         )
+        intervals = zip(pairwise(map(seconds, edges)), map(quoted, labels), strict=True)
         lines += [
-            f"intervals [{at}]:\nxmin = {decimal(start)}\nxmax = {decimal(end)}\ntext = {_quoted(label)}"
-            for at, (start, end, label) in enumerate(filled, 1)
+            f"intervals [{at}]:\nxmin = {start}\nxmax = {end}\ntext = {label}"
+            for at, ((start, end), label) in enumerate(intervals, 1)
         ]
     return "\n".join(lines) + "\n"
+
+
+def _filled(layer: list[Interval], first: int, last: int) -> tuple[list[int], list[str]]:
+    """The edges and labels of a tier, with an empty interval in each gap."""
+    edges, labels = [first], []
+    for start, end, label in layer:
+        if start > edges[-1]:
+            edges.append(start)
+            labels.append("")
+        edges.append(end)
+        labels.append(label)
+    return ([*edges, last], [*labels, ""]) if last > edges[-1] else (edges, labels)
 
 
 def _quoted(text: str) -> str:
