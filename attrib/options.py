@@ -50,6 +50,8 @@ class Execution(Options, frozen=True, kw_only=True):
     # Any concurrent.futures.Executor; and a function of the recordings done and their total.
     executor: Any = None
     progress: Any = None
+    # Do without a lone system's intervals and blocks, which its scorecard does not show.
+    brief: Any = False
 
 
 class _Sides(Several):

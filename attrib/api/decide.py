@@ -17,12 +17,13 @@ def decide(
     limits: list[requirements.Requirement],
     decisions: Decisions,
     *,
+    brief: bool,
     saving: bool,
 ) -> None:
     """Most runs are of one system, with no option, so what they do without is imported where it is needed."""
     several = len(result.systems) > 1
-    # --only is asked for to save time, so on its own it does without the bootstrap and the blocks.
-    thorough = several or result.settings.only is None
+    # A brief run of one system does without the bootstrap and the blocks.
+    thorough = several or not brief
     baselines = [system for system in result.systems if system.baseline]
     for system in result.scored_systems:
         if thorough or saving:

@@ -79,7 +79,8 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
         _add_system(result, name, inputs, versions, Execution.of(options))
     result.system().note(outdated_notices(earlier))
     result.systems += earlier
-    decide(result, inputs, limits, decisions, saving=outputs.json is not None)
+    brief = settings.only is not None or Execution.of(options).brief
+    decide(result, inputs, limits, decisions, brief=brief, saving=outputs.json is not None)
     write_outputs(outputs, result, inputs.paths)
     return result
 

@@ -115,8 +115,9 @@ def _report(compute: Callable[..., "Result"], options: dict[str, Any]) -> None:
         raise InputError("--json -, --full and --table each take the whole of stdout; give one")
     if options["jobs"] is None:
         options["jobs"] = all_cores()
+    brief = not (to_stdout or full or table or options["json"] or options["html"])
     with progress_bar() as progress:
-        result = compute(progress=progress, **options)
+        result = compute(progress=progress, brief=brief, **options)
     if to_stdout:
         click.echo(result.to_json().encode())
     elif table:
