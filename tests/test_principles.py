@@ -172,18 +172,23 @@ SPOKEN = {"easy": [("Ann", 0, 10, "one two")], "hard": [("Ann", 0, 10, "three fo
 UNTIMED = [{"speaker": "Ann", "text": "wrong words"}]
 
 
-def test_dropping_the_times_of_a_bad_recording_helps_no_figure():
+def test_dropping_the_times_of_a_bad_recording_helps_no_figure(write):
     limits = ["der<=1%", "tcpwer<=1%", "click>=1%", "identification<=1%", "linked.der<=1%"]
     systems = {
         "dodger": SPOKEN | {"hard": UNTIMED},
         "honest": SPOKEN | {"hard": [("Ann", 5, 10, "wrong words")]},
     }
-    result = attrib.score(SPOKEN, systems, require=limits, with_="linked")
+    sets = write("sets.csv", "recording,set\neasy,all\nhard,all\n")
+    result = attrib.score(SPOKEN, systems, require=limits, with_="linked", slices=sets, macro="set")
     total = result.total
     assert (total.der, total.tcpwer, total.timing, total.cpwer.rate) == (None, None, None, 0.5)
     assert total.unavailable["der"] == "the hypothesis has no times in hard"
     assert not any(each.passed for each in result.requirements if each.system == "dodger")
-    assert {each.measure for each in result.comparisons} == {"cpwer", "wer", "wder", "cer"}
+    assert (
+        {each.measure for each in result.comparisons}
+        == result.system().macro.rates.keys()
+        == {"cpwer", "wer", "wder", "cer"}
+    )
     assert "not given, because of recordings where the hypothesis has no times: hard" in result.notices[0]
 
 

@@ -43,7 +43,7 @@ def decide(
         if decisions.macro:
             from attrib.decisions.macro import macro
 
-            system.macro = macro(system.recordings, inputs.slices, decisions.macro)
+            system.macro = macro(system, inputs.slices, decisions.macro)
     if several:
         from attrib.decisions.changes import changes
         from attrib.decisions.comparison import compare

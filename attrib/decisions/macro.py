@@ -7,29 +7,29 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from attrib.decisions.bootstrap import around, half_width
-from attrib.decisions.figures import count_rows
+from attrib.decisions.figures import count_rows, find
 from attrib.engine.pairing import match_ids
 from attrib.errors import InputError, quote, some
 from attrib.metrics.registry import FIGURES
 from attrib.metrics.scores import Scores
-from attrib.result import Macro
+from attrib.result import Macro, System
 
 if TYPE_CHECKING:
     from attrib.formats.lists import SliceTable
 
 
-def macro(recordings: Mapping[str, Scores], slices: "SliceTable | None", column: str) -> Macro:
+def macro(system: System, slices: "SliceTable | None", column: str) -> Macro:
     """A figure that one of the values lacks has no mean, since that would be of other values than it says."""
     if slices is None:
         raise InputError(
             f"--macro averages over a column of --slices; add --slices with a column {quote(column)}"
         )
     at = _column(slices, column)
-    groups = _groups(recordings, slices, at)
+    groups = _groups(system.recordings, slices, at)
     rates, intervals = {}, {}
     for name, figure in FIGURES.items():
         counts = [count_rows(group, name) for group in groups.values()]
-        if not all(each[:, 1].any() for each in counts):
+        if not find(system.total, name) or not all(each[:, 1].any() for each in counts):
             continue
         rates[name] = rate = float(np.mean([each[:, 0].sum() / each[:, 1].sum() for each in counts]))
         widths = [width for each in counts if (width := half_width(each)) is not None]

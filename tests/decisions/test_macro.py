@@ -16,7 +16,7 @@ def scored(cases):
 
 
 def by_room(result, column="room"):
-    return macro(result.recordings, read_slices("{room}_{take}", result.recordings, ()), column)
+    return macro(result.system(), read_slices("{room}_{take}", result.recordings, ()), column)
 
 
 CASES = {"hall_1": (90, 9), "hall_2": (10, 1), "cafe_1": (10, 5)}
@@ -63,4 +63,4 @@ LISTED = {(name, ""): [name[:4]] for name in CASES}
 )
 def test_refusals(table, message):
     with pytest.raises(attrib.InputError, match=message):
-        macro(scored(CASES).recordings, table, "room")
+        macro(scored(CASES).system(), table, "room")
