@@ -7,8 +7,7 @@ import numpy as np
 
 from attrib.arrays import Floats, Ints
 from attrib.decisions.figures import find, fractions, is_absent
-from attrib.decisions.serial import serial_test
-from attrib.decisions.sign_flip import FEWEST_UNITS, LEVEL, sign_flip_test
+from attrib.decisions.sign_flip import FEWEST_UNITS, LEVEL, independent_runs, sign_flip_test
 from attrib.metrics.measure import Figure
 from attrib.metrics.registry import FIGURES
 from attrib.result import Comparison, System, Verdict
@@ -54,7 +53,7 @@ def _on_figure(a: System, b: System, figure: Figure) -> Comparison | None:
     blocks = (
         _blocks(a, b, figure.name, dict(zip(shared, worse * lacks, strict=True))) if recordings.few else None
     )
-    verdict, p, sign, bounds = _judge(blocks or recordings, in_a_row=bool(blocks))
+    verdict, p, sign, bounds = _judge(blocks or recordings)
     rates = counts[:, ::2] / np.maximum(counts[:, 1::2], _LEVEL_PEGGING)
     behind = np.where(lacks, lacks, worse * (rates[:, 0] - rates[:, 1]))
     wins, losses = int((behind < -_LEVEL_PEGGING).sum()), int((behind > _LEVEL_PEGGING).sum())
@@ -77,13 +76,17 @@ def _on_figure(a: System, b: System, figure: Figure) -> Comparison | None:
 
 
 def _blocks(a: System, b: System, figure: str, forfeits: dict[str, int]) -> _Units | None:
-    """None unless both systems have the same blocks, and enough of them."""
+    """Runs of blocks, if both systems have the same blocks and enough of them."""
     mine, theirs = a.blocks.get(figure, {}), b.blocks.get(figure, {})
     if not all(key in mine and len(mine[key]) == len(theirs.get(key, ())) for key in forfeits):
         return None
     counts = np.vstack([np.hstack((mine[key], theirs[key])) for key in forfeits]).astype(float)
     blocks = _units(counts, np.repeat(list(forfeits.values()), [len(mine[key]) for key in forfeits]))
-    return None if blocks.few else blocks
+    if blocks.few:
+        return None
+    starts = independent_runs(blocks.parts, blocks.weights)
+    parts, weights, lost = (np.add.reduceat(each, starts) for each in blocks)
+    return _Units(parts, weights, np.sign(lost))
 
 
 def _units(counts: Floats, forfeits: Ints) -> _Units:
@@ -93,15 +96,14 @@ def _units(counts: Floats, forfeits: Ints) -> _Units:
     return _Units(excess[:, 0] - excess[:, 1], (wholes / wholes.sum(axis=0)).mean(axis=1), forfeits)
 
 
-def _judge(units: _Units, *, in_a_row: bool) -> tuple[Verdict, float | None, int, tuple[float, float] | None]:
+def _judge(units: _Units) -> tuple[Verdict, float | None, int, tuple[float, float] | None]:
     """The verdict, its p, the sign of a clear difference, and the range."""
-    parts, weights, forfeits = units
+    parts, _, forfeits = units
     if abs(parts).max() <= _LEVEL_PEGGING and not forfeits.any():
         return "the same", 1.0, 0, (0.0, 0.0)
     if units.few:
         return "too few recordings", None, 0, None
-    # A missing recording is no spell of bad luck, which the serial test would take it for.
-    p, bounds = serial_test(parts, weights) if in_a_row and not forfeits.any() else sign_flip_test(*units)
+    p, bounds = sign_flip_test(*units)
     sign = int(np.sign(forfeits.sum() or parts[forfeits == 0].sum())) if p <= LEVEL else 0
     excluded = 0 if not bounds else (bounds[0] > _LEVEL_PEGGING) - (bounds[1] < -_LEVEL_PEGGING)
     undecided: Verdict = "missing recordings" if forfeits.any() else "too close to call"

@@ -63,3 +63,21 @@ def _likely_range(differences: Floats, weights: Floats) -> tuple[float, float] |
     if tail < 0 or not np.isfinite(means[[tail, -1 - tail]]).all():
         return None
     return float(means[tail]), float(means[-1 - tail])
+
+
+def independent_runs(differences: Floats, weights: Floats) -> Ints:
+    """Where each run of consecutive units starts, once runs are long enough to be flipped on their own.
+
+    One slip, such as two labels changing places, spoils many minutes in a row and must not count as many.
+    So runs are doubled while neighbours lean the same way, down to the fewest that the test can use.
+    """
+    weighty = weights.nonzero()[0]
+    surprise = differences - weights * differences.sum()
+    runs = len(weighty)
+    while True:
+        starts: Ints = np.append(0, weighty[np.arange(1, runs) * len(weighty) // runs])
+        lean = np.add.reduceat(surprise, starts)
+        # Taking out the mean gives independent runs a correlation of -1 / runs.
+        if runs == FEWEST_UNITS or lean[1:] @ lean[:-1] <= -(lean @ lean) / runs:
+            return starts
+        runs = max(runs // 2, FEWEST_UNITS)

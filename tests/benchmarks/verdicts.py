@@ -11,6 +11,7 @@ import numpy as np
 import attrib
 from attrib.decisions.blocks import blocks
 from attrib.decisions.comparison import compare
+from attrib.metrics.counts import pool
 from attrib.metrics.der import Der
 from attrib.metrics.scores import Scores
 from attrib.result import System
@@ -20,15 +21,13 @@ from tests.support import SHARED
 DRAWS = int(sys.argv[1]) if sys.argv[1:] else 1000
 SIZES = 1, 3, 6, 16
 # The mean length of a stretch that is swapped.
-MINUTES = 1, 5, 10
+MINUTES = 1, 5
 GAP = 0.02
 
 
 def of_recordings(system, keys):
     recordings = {str(at): system.recordings[key] for at, key in enumerate(keys)}
-    return msgspec.structs.replace(
-        system, recordings=recordings, total=Scores(coverage=system.total.coverage)
-    )
+    return msgspec.structs.replace(system, recordings=recordings)
 
 
 def ranges():
@@ -70,7 +69,8 @@ def from_blocks(name, recordings, coverage, gap):
         key: Scores(coverage=coverage, der=Der(each[:, 1].sum(), each[:, 0].sum(), 0, 0))
         for key, each in counts.items()
     }
-    return System(name=name, total=Scores(coverage=coverage), recordings=scores, blocks={"der": counts})
+    total = Scores(coverage=coverage, der=pool(each.der for each in scores.values()))
+    return System(name=name, total=total, recordings=scores, blocks={"der": counts})
 
 
 def swapped(a, b, minutes, generator):
@@ -126,9 +126,28 @@ def slips(result, folder, generator):
         print(f"AMI DER, {size} recordings, a slip of labels in each output: {false / DRAWS:.1%} clear")
 
 
+def real_gaps(result):
+    """The real pairs of outputs for single meetings, by how far apart they are."""
+    clear = {2: [], 5: [], 10: [], 100: []}
+    for a, b in combinations(real_blocks(result, "der"), 2):
+        for pair in zip(a, b, strict=True):
+            [found] = compare(
+                *(
+                    from_blocks(name, [each], result.total.coverage, 0)
+                    for name, each in zip("ab", pair, strict=True)
+                )
+            )
+            clear[min(most for most in clear if abs(found.difference) * 100 < most)].append(
+                found.verdict == "clear"
+            )
+    for most, each in clear.items():
+        print(f"AMI DER, single meetings under {most} points apart: {sum(each)} of {len(each)} clear")
+
+
 def main():
     ami, calls, generator = SHARED / "data/ami", SHARED / "data/earnings21-eval10", np.random.default_rng(0)
     meetings = attrib.score(ami / "ref", sorted(ami.glob("hyp/*")), only="der", jobs=1)
+    real_gaps(meetings)
     swaps("AMI DER", meetings, "der", generator)
     slips(meetings, ami / "ref", generator)
     shows = SHARED / "data/voxconverse"

@@ -3,9 +3,7 @@ import numpy as np
 import pytest
 
 import attrib
-from attrib.decisions import serial
 from attrib.decisions.figures import fractions
-from attrib.decisions.serial import serial_test
 
 # Twenty turns of a minute, with a second of silence between them.
 TURNS = [("AB"[at % 2], 60 * at, 60 * at + 59) for at in range(20)]
@@ -66,29 +64,6 @@ def test_blocks_sum_to_their_recording(data, sides, options):
     for figure, recordings in system.blocks.items():
         for key, whole in fractions(system.recordings, figure).items():
             assert np.sum(recordings[key], axis=0) == pytest.approx(whole)
-
-
-@pytest.mark.parametrize(("minutes", "spell"), [(12, 5), (30, 5), (90, 5), (90, 1)])
-def test_equal_systems_are_seldom_told_apart_however_their_errors_cluster(minutes, spell):
-    """In each spell, a coin says which system is ahead."""
-    generator, weights = np.random.default_rng(minutes), np.full(minutes, 1 / minutes)
-    clear = []
-    for _ in range(10_000):
-        spells = (generator.random(minutes) < 1 / spell).cumsum()
-        gaps = generator.choice((-1, 1), minutes + 1)[spells] * generator.normal(1, 1.5, minutes)
-        p, (low, high) = serial_test(gaps, weights)
-        assert (p <= 0.05) == (not low <= 0 <= high)
-        clear.append(p <= 0.05)
-    print(f"{np.mean(clear):.1%} clear")
-    assert np.mean(clear) <= 0.06
-
-
-def test_without_spells_the_serial_test_is_students(monkeypatch):
-    monkeypatch.setattr(serial, "_CORRELATION", 0.0)
-    monkeypatch.setattr(serial, "_chance_ratios", serial._chance_ratios.__wrapped__)
-    # The mean is 3 and its standard error 0.577; the tables give t = 2.571 for 5 degrees of freedom.
-    _, bounds = serial_test(np.array([1, 2, 3, 3, 4, 5]) / 6, np.full(6, 1 / 6))
-    assert bounds == pytest.approx((3 - 1.484, 3 + 1.484), abs=0.04)
 
 
 def test_leaving_out_one_of_a_few_recordings_rescues_no_system():
