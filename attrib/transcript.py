@@ -2,12 +2,13 @@
 
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from attrib.arrays import NO_INTS, Array, Floats, Ints, Mask, running_total
 from attrib.history import History
@@ -37,8 +38,7 @@ class Turns(NamedTuple):
 NO_TURNS = Turns(NO_SPANS, NO_INTS)
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(msgspec.Struct, frozen=True):
     """Rows of text in order of their start. A row is a segment or a single word."""
 
     vocabulary: list[str]
@@ -85,15 +85,14 @@ class Choice(NamedTuple):
     others: tuple[Alternative, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Transcript:
+class Transcript(msgspec.Struct, frozen=True):
     speakers: tuple[str, ...] = ()
     # Segments that the files give as such.
     segments: Turns = NO_TURNS
     # Words that no segment accounts for; `turns` joins them.
     loose_words: Turns = NO_TURNS
     text: Text | None = None
-    marks: Mapping[MarkKind, Ints] = field(default_factory=dict)
+    marks: Mapping[MarkKind, Ints] = {}
     extent: tuple[int, int] | None = None
     choices: tuple[Choice, ...] = ()
 

@@ -1,8 +1,9 @@
 """`attrib name`: put names on anonymous labels from a reference that may cover only part of a recording."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from attrib.api.keywords import takes
 from attrib.engine.pairing import pair, pair_ids

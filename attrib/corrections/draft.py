@@ -1,11 +1,12 @@
 """A transcript as words that can be edited, and back again with the rest as it was."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import attrgetter
 
 import numpy as np
+from msgspec.structs import replace
 
 from attrib.arrays import Floats
 from attrib.formats.writers.lines import Line, lines_of

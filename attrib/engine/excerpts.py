@@ -1,8 +1,7 @@
 """A reference that covers only a part of its recording."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from attrib.arrays import Ints, running_total
 from attrib.errors import InputError, some, timestamp

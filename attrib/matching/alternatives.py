@@ -1,10 +1,10 @@
 """A reference with alternatives, resolved to the plain transcript that fits one hypothesis best."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from attrib.arrays import Ints
 from attrib.lexicon import Lexicon

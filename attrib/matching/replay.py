@@ -3,9 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from attrib.arrays import Floats, Mask
@@ -32,8 +32,7 @@ class Replay(NamedTuple):
     wrong_speaker_seconds: float
 
 
-@dataclass(slots=True)
-class _Shown:
+class _Shown(msgspec.Struct):
     word: str
     speaker: str
     first_shown: float

@@ -4,10 +4,10 @@ ORC gives each reference segment, whole and in order of start, to the label wher
 gives each hypothesis segment to a person. What cpWER has beyond either is only a matter of speakers.
 """
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from attrib.arrays import Ints, running_total
 from attrib.matching.assignment import inverse

@@ -1,10 +1,10 @@
 """A TextGrid per recording, with the two sides, overlap and errors on tiers of their own."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from attrib.arrays import Ints
 from attrib.engine.evidence import ResultWithEvidence

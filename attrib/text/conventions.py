@@ -5,10 +5,10 @@ it follows such a convention.
 """
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from attrib.arrays import Ints
 from attrib.lexicon import Lexicon

@@ -1,10 +1,10 @@
 """The words that are scored: normalised, numbered, and spread over their rows' times."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain
 
+import msgspec
 import numpy as np
 
 from attrib import limits
@@ -27,8 +27,7 @@ _PHRASE_PAUSE = 2 * SECOND
 _STOPS = tuple(".!?;:")
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(msgspec.Struct, frozen=True, dict=True):
     """One side's words, row by row in order of the rows' starts."""
 
     text: Text

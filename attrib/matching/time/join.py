@@ -1,7 +1,6 @@
 """The time join: a recording cut at every boundary, and who is active on each side in each slice."""
 
-from dataclasses import dataclass
-
+import msgspec
 import numpy as np
 
 from attrib.arrays import Array, Floats, Groups, Ints, number_keys, running_total
@@ -9,8 +8,7 @@ from attrib.spans import STRIDE, crossings, lengths, union_by
 from attrib.transcript import Turns
 
 
-@dataclass(slots=True)
-class TimeJoin:
+class TimeJoin(msgspec.Struct):
     """Turns and pairs are ranges of slices, so memory follows the turns however many labels there are."""
 
     cuts: Ints

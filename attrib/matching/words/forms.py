@@ -4,9 +4,9 @@ The reference stays as it is, so every measure keeps its denominator and runs on
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from attrib.arrays import Ints, Mask, expand, running_total
 from attrib.matching.assignment import inverse
