@@ -40,6 +40,11 @@ def quote(value: object) -> str:
     return shorten(repr(value))
 
 
+def storable(text: str) -> str:
+    """A path may hold bytes that are not UTF-8, which JSON cannot."""
+    return text.encode(errors="replace").decode()
+
+
 def timestamp(seconds: float) -> str:
     """A moment as a player shows it."""
     minutes, second = divmod(int(abs(seconds)), 60)

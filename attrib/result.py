@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from attrib.errors import InputError, quote, some
+from attrib.errors import InputError, quote, some, storable
 from attrib.metrics.attribution import Matrix
 from attrib.metrics.counts import Record, Share
 from attrib.metrics.der import Der
@@ -174,7 +174,7 @@ class System(msgspec.Struct, kw_only=True):
     def note(self, notices: Iterable[Notice]) -> None:
         for kind, text in notices:
             self.notice_kinds.append(kind)
-            self.notices.append(text)
+            self.notices.append(storable(text))
 
     def notices_of(self, kind: NoticeKind) -> list[str]:
         return [text for each, text in zip(self.notice_kinds, self.notices, strict=False) if each == kind]

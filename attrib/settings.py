@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from attrib import limits
-from attrib.errors import InputError
+from attrib.errors import InputError, storable
 from attrib.option_kinds import (
     Choice,
     ChoiceOrFunction,
@@ -166,7 +166,7 @@ class Settings(Options, frozen=True, kw_only=True, rename={"with_": "with"}):
 
 
 def _listed(values: Iterable[str | None]) -> str:
-    return ",".join(sorted(set(filter(None, values)))).replace("|", "%7C").encode(errors="replace").decode()
+    return storable(",".join(sorted(set(filter(None, values)))).replace("|", "%7C"))
 
 
 def _digest(value: object) -> str:

@@ -19,6 +19,7 @@ from attrib.engine.executors import score_all
 from attrib.engine.pairing import pair
 from attrib.engine.pooling import partial_totals, pool_outcomes, wrong_names
 from attrib.engine.references import disagreement, fitted, other_versions
+from attrib.errors import storable
 from attrib.formats.checksums import watching_inputs
 from attrib.metrics.findings import ranked
 from attrib.metrics.registry import DEFINITIONS, chosen
@@ -57,6 +58,7 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
     others = inputs.other_references
     versions = other_versions(inputs.reference, others)
     sides = inputs.reference, *others, *inputs.systems.values()
+    digests = checksums(inputs.paths) if decisions.checksums else {}
     result = Result(
         definitions=DEFINITIONS,
         signature=_signature(
@@ -64,13 +66,13 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
         )
         + (f"|references:{len(others) + 1}" if others else ""),
         settings=settings,
-        reference=inputs.reference.name if inputs.reference.paths else "reference",
+        reference=storable(inputs.reference.name) if inputs.reference.paths else "reference",
         fingerprint=fingerprint(inputs.reference, inputs.uem)
         + "".join(f"-{other.checksum:08x}" for other in others),
         reference_disagreement=disagreement(inputs.reference, versions, inputs.uem, settings)
         if others
         else None,
-        inputs=[Input(*each) for each in checksums(inputs.paths).items()] if decisions.checksums else [],
+        inputs=[Input(storable(path), digest) for path, digest in digests.items()],
         systems=[],
     )
     where = "the baseline" if saved is decisions.baseline else str(decisions.baseline)

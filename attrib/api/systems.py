@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from attrib.engine.pairing import match_ids
+from attrib.errors import storable
 from attrib.option_kinds import is_path
 from attrib.transcript import Corpus
 
@@ -55,4 +56,4 @@ def _name_of(side: Any, parts: int) -> str:
         return side.name if isinstance(side, Corpus) else "hypothesis"
     path = Path(os.path.abspath(side))  # noqa: PTH100 (links are not to be resolved)
     name = "/".join(path.parts[-parts:]) if parts > 1 or path.is_dir() else path.stem
-    return name.encode(errors="replace").decode()
+    return storable(name)

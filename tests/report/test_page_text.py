@@ -135,8 +135,9 @@ def test_a_folder_whose_name_is_not_utf_8(visit, tmp_path):
     folder.mkdir()
     (folder / "call.txt").write_text("Ann: hello there\nBo: yes\nAnn: good")
     (folder / os.fsdecode(b"caf\xe9.bin")).write_text("skipped")
-    attrib.score(folder, folder, html=tmp_path / "page.html")
-    assert r"against r\udce9f" in visit(tmp_path / "page.html").inner_text("h1")
+    attrib.score(folder, folder, html=tmp_path / "page.html", json=tmp_path / "saved.json", checksums=True)
+    assert attrib.load_result(tmp_path / "saved.json").reference == "r?f"
+    assert "against r?f" in visit(tmp_path / "page.html").inner_text("h1")
 
 
 def test_without_scripts_the_page_is_the_scorecard(visit, tmp_path):
