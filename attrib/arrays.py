@@ -22,6 +22,10 @@ Sliced = TypeVar("Sliced", bound=Sequence[Any] | Array)
 # With no more possible keys than this for each item, marking them in a table is quicker than sorting.
 _DENSE = 8
 
+# Until it has seen a large block freed, glibc returns memory to the system after each step, and fetching it
+# again takes half of DER's time. This block is never touched, so it costs nothing.
+np.empty(8 * 2**20, np.uint8)
+
 
 class Groups:
     """Items that lie group after group, such as the speakers of each recording."""
