@@ -111,16 +111,13 @@ def print_added_costs():
 def main():
     compile_package()
     print_added_costs()
-    table = {}
-    for count, hours in SIZES.values():
+    for size, (count, hours) in SIZES.items():
+        print(f"\n| Feature | {size} |\n|---|---|")
         meetings = {f"r{number}": meeting(hours, 5, seed=number) for number in range(count)}
         with tempfile.TemporaryDirectory() as folder:
             for cells in (reader_cells, scoring_cells):
                 for name, text in cells(Path(folder), meetings):
-                    table.setdefault(name, []).append(text)
-    print(f"\n| Feature | {' | '.join(SIZES)} |\n|{'---|' * (len(SIZES) + 1)}")
-    for name, cells in table.items():
-        print(f"| {name} | {' | '.join(cells)} |")
+                    print(f"| {name} | {text} |", flush=True)
 
 
 if __name__ == "__main__":
