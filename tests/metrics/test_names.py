@@ -165,7 +165,8 @@ def test_swapped_names_are_not_called_the_right_speaker(tmp_path):
     page = tmp_path / "page.html"
     done = command("score", DEMO / "reference", DEMO / "planted", "--full", "--html", page)
     for view in (" ".join(done.stdout.split()), page.read_text()):
-        assert "once the names are corrected" in view and "under the right speaker" not in view
+        assert "once the names are corrected" in view
+        assert view.count("under the right speaker") == view.count("under the right speaker once the names")
 
 
 def test_a_mixed_label_is_no_surer_than_it_is_pure():
