@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,8 +25,6 @@ Progress = Callable[[int, int], None]
 _WORTH_FORKING = 0.2
 _WORTH_SPAWNING = 4.0
 _WORTH_READING_APART = 4 * 2**20
-# Enough to repay a message between processes, and few enough to share the work evenly.
-_FILES_AT_ONCE = 4
 # One recording in so many is scored here first, to see how long the rest will take.
 _TRIAL_PART, _FEWEST_SHARED = 32, 4
 # What a side costs even with nothing in it, counted in turns.
@@ -46,7 +43,7 @@ def all_cores() -> int:
 
 
 def load_all(read: Callable[..., Corpus], sides: list[Any], jobs: int | None) -> list[Corpus]:
-    """Large folders go to forked processes file by file, and so does each large file but the first."""
+    """Large folders go to forked processes in shares of files, and so does each large file but the first."""
     cores = _most_processes(jobs)
     large = [at for at, side in enumerate(sides) if cores > 1 and is_path(side) and _is_large(Path(side))]
     folders = [at for at in large if Path(sides[at]).is_dir()]
@@ -55,9 +52,8 @@ def load_all(read: Callable[..., Corpus], sides: list[Any], jobs: int | None) ->
         return list(map(read, sides))
     with _pool(cores if folders else min(cores - 1, len(files)), "fork", []) as pool:
         futures = {at: pool.submit(read, sides[at]) for at in files}
-        spread = partial(pool.map, chunksize=_FILES_AT_ONCE)
         return [
-            futures[at].result() if at in futures else read(side, spread=spread if at in folders else map)
+            futures[at].result() if at in futures else read(side, spread=pool.map if at in folders else map)
             for at, side in enumerate(sides)
         ]
 

@@ -16,7 +16,7 @@ from attrib.formats.parsing.rows import Document
 from attrib.settings import ReadOptions
 
 # Each message between processes has its cost, so small files travel together.
-_MOST_SHARES = 128
+_MOST_SHARES = 24
 # `map`, or one that shares the work among processes.
 Spread = Callable[..., Iterator[Any]]
 
