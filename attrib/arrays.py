@@ -91,6 +91,13 @@ def number_keys(keys: Ints, below: int | None = None) -> tuple[Ints, Ints]:
     return number, np.minimum.reduceat(order, opens.nonzero()[0])
 
 
+def run_starts(values: Array) -> Ints:
+    """Where each run of one value begins."""
+    opens = np.ones(len(values), bool)
+    opens[1:] = values[1:] != values[:-1]
+    return opens.nonzero()[0]
+
+
 def most_by(group: Ints, values: Array, groups: int) -> Array:
     """Each group's largest value, or 0."""
     most = np.zeros(groups, values.dtype)

@@ -77,11 +77,12 @@ def score(reference: Any, hypothesis: Any, uem: Any = None, **options: Any) -> R
     )
     where = "the baseline" if saved is decisions.baseline else str(decisions.baseline)
     earlier = baseline_systems(saved, where, result, inputs.systems) if saved else []
+    execution = Execution.of(options)
     for name in inputs.systems:
-        _add_system(result, name, inputs, versions, Execution.of(options))
+        _add_system(result, name, inputs, versions, execution)
     result.system().note(outdated_notices(earlier))
     result.systems += earlier
-    brief = settings.only is not None or Execution.of(options).brief
+    brief = settings.only is not None or execution.brief
     decide(result, inputs, limits, decisions, brief=brief, saving=outputs.json is not None)
     write_outputs(outputs, result, inputs.paths)
     return result

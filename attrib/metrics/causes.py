@@ -24,7 +24,7 @@ class Cause(Counts, frozen=True):
 
 def causes(joins: Joins) -> dict[str, dict[str, Cause]]:
     timed = joins.has_word_times
-    partner = (joins.timed_alignment if timed else joins.stream_alignment).partner
+    partner = joins.speaker_alignment.partner
     said, heard = _own_causes(joins)
     paired = partner >= 0
     said[paired] = np.minimum(np.minimum(said[paired], heard[partner[paired]]), _MISHEARD)

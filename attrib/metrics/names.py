@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from attrib.arrays import Mask
+from attrib.arrays import Mask, run_starts
 from attrib.errors import some, timestamp
 from attrib.matching.assignment import inverse
 from attrib.matching.joins import Joins, batched, once
@@ -148,7 +148,7 @@ def _handovers(batch: Batch, mixed: Mask) -> dict[int, list[Handover]]:
     own = (mixed[pieces.label] & (pieces.pair >= 0) & (pieces.amount >= least)).nonzero()[0]
     own = own[np.lexsort((pieces.amount[own], pieces.place[own], pieces.label[own]))]
     pair = pieces.pair[own]
-    opens = np.diff(pair, prepend=-1).nonzero()[0]
+    opens = run_starts(pair)
     holds = own[opens[np.add.reduceat(pieces.amount[own], opens) >= _HOLD_SECONDS]]
     pair, label = pieces.pair[holds], pieces.label[holds]
     changes = holds[1:][(pair[1:] != pair[:-1]) & (label[1:] == label[:-1])]

@@ -6,7 +6,7 @@ between the hypothesis's first edge and its last. Precision and recall count the
 
 import numpy as np
 
-from attrib.arrays import Ints
+from attrib.arrays import Ints, run_starts
 from attrib.matching.joins import Joins
 from attrib.metrics.counts import Counts, derive, ratio
 from attrib.metrics.measure import Field, Measure, Needs
@@ -46,10 +46,10 @@ def segmentation(joins: Joins) -> Segmentation:
     durations = joins.durations["annotated"] * compared
     said_segment, heard_segment = _edges_passed(bridged, starts), heard_edges + _edges_passed(speech, starts)
     # Both numberings only rise, so their sum changes whenever either does.
-    firsts = _firsts(said_segment + heard_segment)
+    firsts = run_starts(said_segment + heard_segment)
     shared = np.add.reduceat(durations, firsts)
     pure, covered = (
-        int(np.maximum.reduceat(shared, _firsts(segment[firsts])).sum())
+        int(np.maximum.reduceat(shared, run_starts(segment[firsts])).sum())
         for segment in (heard_segment, said_segment)
     )
     said_changes, heard_changes = _changes(joins, said), _changes(joins, heard)
@@ -65,11 +65,6 @@ def segmentation(joins: Joins) -> Segmentation:
 
 def _edges_passed(spans: Ints, moments: Ints) -> Ints:
     return np.sort(spans, axis=None).searchsorted(moments, "right")
-
-
-def _firsts(rising: Ints) -> Ints:
-    """Where each run of one value begins."""
-    return np.diff(rising, prepend=-1).nonzero()[0]
 
 
 def _changes(joins: Joins, turns: Ints) -> Ints:

@@ -61,7 +61,7 @@ def word_columns(joins: Joins) -> dict[str, Array]:
         "class": np.array(CLASSES, object)[rows.word_class],
         "region": _pick(np.array(REGIONS, object), rows.region),
     }
-    spellings = np.array(joins.lexicon.spellings(), object)
+    spellings = joins.lexicon.array()
     sides = zip(
         ("reference", "hypothesis"), joins.words, joins.speakers, (rows.said, rows.heard), strict=True
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from attrib.arrays import Array, Ints, Mask
+from attrib.arrays import Array, Ints, Mask, run_starts
 from attrib.errors import InputError, shorten
 from attrib.formats.parsing.columns import column_rows, fold, states_unit
 from attrib.formats.parsing.numbers import numbers
@@ -152,9 +152,8 @@ def nested(format: str, segments: Rows, words: Rows, owner: Ints) -> Document:
 
 def _firsts(owner: Ints) -> tuple[Ints, Ints]:
     """The values of an ordered array, and where each first stands."""
-    changes = np.ones(len(owner), bool)
-    changes[1:] = owner[1:] != owner[:-1]
-    return owner[changes], changes.nonzero()[0]
+    first = run_starts(owner)
+    return owner[first], first
 
 
 def beside(format: str, turns: Rows, words: Rows) -> Document:
